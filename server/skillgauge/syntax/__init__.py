@@ -1,0 +1,1 @@
+"""Text in, structure out. Nothing here raises on bad input or knows about rules."""

@@ -1,0 +1,188 @@
+"""A Markdown file as frontmatter and chunks, re-parsed only around an edit."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, compress, count
+from operator import attrgetter, sub
+from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
+
+from skillgauge.syntax import limits
+from skillgauge.syntax.blocks import TOO_MANY_BLOCKS, Block, Chunk, TooComplexError, parse_chunks
+from skillgauge.syntax.frontmatter import Frontmatter, parse_frontmatter
+from skillgauge.syntax.text import Change, LineIndex, change_between
+
+FactT = TypeVar("FactT")
+Rest = ParamSpec("Rest")
+
+
+class Column(Generic[FactT]):
+    """One fact for each chunk. It stays the same object while an edit leaves its values alone."""
+
+    __slots__ = ("cache", "filled", "values")
+
+    def __init__(self, values: list[FactT]) -> None:
+        self.values = values
+        self.filled: list[int] = list(compress(count(), values))
+        self.cache: dict[Any, Any] = {}
+
+
+class Placed(NamedTuple):
+    """A block, with its chunk's number and offset in the document."""
+
+    number: int
+    base: int
+    chunk: Chunk
+    block: Block
+
+
+class Document:
+    """Equal to a fresh parse, whatever `previous` is: that only saves work."""
+
+    def __init__(self, text: str, previous: "Document | None" = None, *, is_entry: bool = True) -> None:
+        self.text = text
+        self.cache: dict[Any, Any] = {}
+        self.limit: str | None = None
+        known = previous.frontmatter if previous else None
+        self.frontmatter: Frontmatter = parse_frontmatter(text, known, lenient=is_entry)
+        self.body_start = self.frontmatter.end
+        self._columns: dict[Any, tuple[object, Column[Any]]] = {}
+        self._inherited: dict[Any, tuple[object, Column[Any]]] = {}
+        self._spliced = Change(0, 0, 0)
+        change = change_between(previous.text, text) if previous else Change(0, 0, len(text))
+        self.lines: LineIndex = previous.lines.after(change, text) if previous else LineIndex(text)
+        self.chunks: list[Chunk]
+        self.starts: list[int]
+        try:
+            self._check_size()
+            if previous and not previous.limit and previous.chunks:
+                self._reparse(previous, change)
+            else:
+                self._lay_out(parse_chunks(text[self.body_start :]))
+            # A short text cannot reach the limit, and is spared the sum.
+            if len(text) * 5 > limits.MARKDOWN_TOKENS < sum(map(attrgetter("weight"), self.chunks)):
+                raise TooComplexError(TOO_MANY_BLOCKS)
+        except TooComplexError as error:
+            self.limit = str(error)
+            self._inherited = {}
+            self._lay_out([Chunk(text[self.body_start :])])
+
+    def _lay_out(self, chunks: list[Chunk]) -> None:
+        self.chunks = chunks
+        self.starts = list(accumulate([len(chunk.text) for chunk in chunks], initial=self.body_start))
+
+    def _check_size(self) -> None:
+        starts = self.lines.starts
+        if len(starts) > limits.MARKDOWN_LINES:
+            raise TooComplexError(f"has more than {limits.MARKDOWN_LINES:,} lines")
+        if len(self.text) > limits.MARKDOWN_LINE_LENGTH < max(map(sub, [*starts[1:], len(self.text)], starts)):
+            raise TooComplexError(f"has a line of more than {limits.MARKDOWN_LINE_LENGTH:,} characters")
+
+    def _reparse(self, previous: "Document", change: Change) -> None:
+        """Step back one chunk, and parse a growing window until a cut falls where an old one did."""
+        old, old_starts = previous.chunks, previous.starts
+        growth = change.new_end - change.old_end
+        if change.old_end <= previous.body_start == self.body_start - growth:
+            self._splice(previous, 0, 0, [], growth)
+            return
+        if change.start < previous.body_start or self.body_start != previous.body_start:
+            first, begin = 0, self.body_start
+        else:
+            first = max(0, bisect_right(old_starts, change.start, hi=len(old)) - 2)
+            begin = old_starts[first]
+        untouched = bisect_right(old_starts, max(change.old_end, begin - growth))
+        reach = 1
+        while True:
+            last = min(untouched + reach, len(old))
+            parsed = parse_chunks(self.text[begin : old_starts[last] + growth])
+            old_cuts = {old_starts[number] + growth: number for number in range(untouched, last)}
+            offset = begin
+            for kept, chunk in enumerate(parsed):
+                if offset in old_cuts:
+                    self._splice(previous, first, old_cuts[offset], parsed[:kept], growth)
+                    return
+                offset += len(chunk.text)
+            if last == len(old):
+                self._splice(previous, first, last, parsed, growth)
+                return
+            reach *= 4
+
+    def _splice(self, previous: "Document", first: int, last: int, parsed: list[Chunk], growth: int) -> None:
+        old = previous.chunks
+        # A chunk with the same text keeps its facts. Opening a fence shifts many of them without changing them.
+        known = {(chunk.text, chunk.blocks): chunk for chunk in old[first:last]}
+        parsed = [known.get((chunk.text, chunk.blocks), chunk) for chunk in parsed]
+        while parsed and first < last and parsed[0] is old[first]:
+            first, parsed = first + 1, parsed[1:]
+        self.chunks = old[:first] + parsed + old[last:]
+        begin = previous.starts[first] if first else self.body_start
+        moved = self.body_start - previous.body_start
+        kept = [start + moved for start in previous.starts[:first]] if moved else previous.starts[:first]
+        self.starts = [
+            *kept,
+            *accumulate([len(chunk.text) for chunk in parsed], initial=begin + (moved if first else 0)),
+            *[start + growth for start in previous.starts[last + 1 :]],
+        ]
+        self._inherited = previous._columns
+        self._spliced = Change(first, last, first + len(parsed))
+
+    def column(
+        self, read: Callable[Concatenate[Chunk, Rest], FactT], /, *args: Rest.args, **kwargs: Rest.kwargs
+    ) -> Column[FactT]:
+        """`read` of every chunk, computed only for the chunks that the last edit made."""
+        known = self._columns.get(read)
+        if known is not None and known[0] == args:
+            return known[1]
+        inherited = self._inherited.get(read)
+        column: Column[FactT]
+        if inherited is None or inherited[0] != args:
+            column = Column([read(chunk, *args, **kwargs) for chunk in self.chunks])
+        else:
+            column = inherited[1]
+            first, old_end, new_end = self._spliced
+            fresh = [read(chunk, *args, **kwargs) for chunk in self.chunks[first:new_end]]
+            if fresh != column.values[first:old_end]:
+                column = Column(column.values[:first] + fresh + column.values[old_end:])
+        self._columns[read] = (args, column)
+        return column
+
+    def each(
+        self, read: Callable[Concatenate[Chunk, Rest], Sequence[FactT]], /, *args: Rest.args, **kwargs: Rest.kwargs
+    ) -> list[tuple[int, FactT]]:
+        """Every fact that `read` finds, after the offset of its chunk."""
+        column = self.column(read, *args, **kwargs)
+        starts, values = self.starts, column.values
+        return [(starts[number], fact) for number in column.filled for fact in values[number]]
+
+    def chunk_at(self, offset: int) -> int:
+        """The number of the chunk at the offset; -1 in the frontmatter or with no body."""
+        return bisect_right(self.starts, offset, hi=len(self.chunks)) - 1
+
+    def blocks_before(self, offset: int) -> Iterator[Placed]:
+        """The blocks that start at or before the offset, nearest first."""
+        for number in range(self.chunk_at(offset), -1, -1):
+            base, chunk = self.starts[number], self.chunks[number]
+            passed = bisect_right(chunk.blocks, offset - base, key=attrgetter("start"))
+            for index in range(passed - 1, -1, -1):
+                yield Placed(number, base, chunk, chunk.blocks[index])
+
+    def blocks_after(self, offset: int) -> Iterator[Placed]:
+        """The blocks that start after the offset, nearest first."""
+        for number in range(max(0, self.chunk_at(offset)), len(self.chunks)):
+            base, chunk = self.starts[number], self.chunks[number]
+            passed = bisect_right(chunk.blocks, offset - base, key=attrgetter("start"))
+            for index in range(passed, len(chunk.blocks)):
+                yield Placed(number, base, chunk, chunk.blocks[index])
+
+    def block_at(self, offset: int) -> Placed | None:
+        placed = next(self.blocks_before(offset), None)
+        return placed if placed and offset <= placed.base + placed.block.end else None
+
+    @property
+    def body_lines(self) -> range:
+        """The body's lines, without the blank ones at either end."""
+        start, end = self.body_start, len(self.text)
+        while start < end and self.text[start].isspace():
+            start += 1
+        while start < end and self.text[end - 1].isspace():
+            end -= 1
+        return range(self.lines.line(start), self.lines.line(end - 1) + 1) if start < end else range(0)

@@ -1,0 +1,18 @@
+"""How much is read. Past a limit the audit reports the file as unscanned, and the skill fails."""
+
+MIB = 1024 * 1024
+
+MARKDOWN_BYTES = 2 * MIB
+MARKDOWN_LINES = 30_000
+MARKDOWN_LINE_LENGTH = 500_000
+MARKDOWN_NESTING = 64  # a quote is one level and a list two
+MARKDOWN_TOKENS = 150_000
+QUOTE_LOOKAHEAD_LINES = 100
+FRONTMATTER_LENGTH = 65_536
+YAML_NESTING = 64
+CODE_BYTES = 8 * MIB
+SKILL_BYTES = 24 * MIB
+SKILL_FILES = 10_000
+FOLDER_NESTING = 32
+FINDINGS_PER_CHECK = 200
+TRUST_MATCHES = 5_000  # in one file
