@@ -1,0 +1,127 @@
+"""A skill's files at one moment. Paths are relative to its folder, composed, with forward slashes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from posixpath import basename, dirname, splitext
+from typing import Any
+
+from skillgauge.syntax.document import Document
+from skillgauge.syntax.text import LineIndex
+
+ENTRY = "SKILL.md"  # the entry file's path, however its name is cased on disk
+MARKDOWN_SUFFIXES = frozenset((".md", ".markdown", ".mdx"))
+SHELL_SUFFIXES = frozenset((".sh", ".bash", ".zsh", ".ksh", ".fish", ".command", ".ps1", ".psm1", ".bat", ".cmd"))
+CODE_SUFFIXES = SHELL_SUFFIXES | {
+    *(".py", ".pyw", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".rb", ".pl", ".php", ".lua", ".r"),
+    *(".go", ".rs", ".swift", ".java", ".kts", ".applescript", ".vbs"),
+}
+
+
+def suffix_of(path: str) -> str:
+    return splitext(path)[1].lower()
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    path: str
+    text: str | None = None  # with LF and no BOM; None when it was not read, or could not be
+    size: int = 0
+    executable: bool = False
+    bom: bool = False
+    encoding: str = "UTF-8"
+    problem: str = ""  # why it could not be read; completes "The file ..."
+    cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def is_markdown(self) -> bool:
+        return suffix_of(self.path) in MARKDOWN_SUFFIXES
+
+    @cached_property
+    def is_code(self) -> bool:
+        return suffix_of(self.path) in CODE_SUFFIXES or (not self.is_markdown and (self.text or "").startswith("#!"))
+
+    @cached_property
+    def document(self) -> Document:
+        return Document(self.text or "", self.cache.pop("previous", None), is_entry=self.path == ENTRY)
+
+    @cached_property
+    def lines(self) -> LineIndex:
+        is_parsed = self.path == ENTRY or "document" in self.__dict__ or "previous" in self.cache
+        return self.document.lines if is_parsed else LineIndex(self.text or "")
+
+    def edited(self, text: str) -> "File":
+        """With other text. Its Markdown is re-parsed only around the difference."""
+        if text == self.text:
+            return self
+        file = replace(self, text=text, size=len(text), problem="")
+        if previous := self.__dict__.get("document") or self.cache.get("previous"):
+            file.cache["previous"] = previous
+        return file
+
+
+@dataclass(frozen=True, eq=False)
+class Bundle:
+    """Everything but the entry file's text, so it stays the same object while the author types there."""
+
+    folder: str  # its name
+    files: Mapping[str, File]
+    entry_name: str = ENTRY
+    ancestors: tuple[str, ...] = ()  # the names of the folders above, nearest first
+    bare_folders: frozenset[str] = frozenset()  # with no file below
+    unlisted: frozenset[str] = frozenset()  # folders such as node_modules, looked into only on request
+    project_roots: tuple[str, ...] = ()  # such as "../..": where a project's own paths start
+    plugin_root: str | None = None
+    is_detached: bool = False  # not on a disk, so no file is known to be missing
+    problem: str = ""  # why it could not all be listed; completes "The skill ..."
+    cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def folders(self) -> frozenset[str]:
+        found = {"."}
+        for folder in (*map(dirname, self.files), *self.bare_folders, *self.unlisted):
+            while folder and folder not in found:
+                found.add(folder)
+                folder = dirname(folder)
+        return frozenset(found)
+
+    @cached_property
+    def own_files(self) -> tuple[File, ...]:
+        """Without hidden folders and nested skills, which are audited by themselves."""
+        nested = tuple(
+            f"{dirname(path)}/" for path in self.files if "/" in path and basename(path).upper() == "SKILL.MD"
+        )
+        return tuple(
+            file
+            for path, file in sorted(self.files.items())
+            if not path.startswith(nested) and "/." not in f"/{dirname(path)}"
+        )
+
+    def with_files(self, *files: File) -> "Bundle":
+        return replace(self, files={**self.files, **{file.path: file for file in files}})
+
+
+@dataclass(frozen=True, eq=False)
+class Probes:
+    """What lies at paths that the listing does not cover. A folder is a File whose path ends in a slash."""
+
+    found: Mapping[str, File | None] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    entry: File
+    bundle: Bundle
+    probes: Probes = Probes()
+
+    def file(self, path: str) -> File | None:
+        return self.entry if path == ENTRY else self.bundle.files.get(path) or self.probes.found.get(path)
+
+    def with_file(self, file: File) -> "Snapshot":
+        if file.path == ENTRY:
+            return Snapshot(file, self.bundle, self.probes)
+        return Snapshot(self.entry, self.bundle.with_files(file), self.probes)
+
+    def with_text(self, path: str, text: str) -> "Snapshot":
+        """As it would be if the file, which may be new, held the text."""
+        return self.with_file((self.file(path) or File(path)).edited(text))
