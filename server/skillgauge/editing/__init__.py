@@ -1,0 +1,1 @@
+"""Changes and navigation as plain data, built on the audit's own facts."""

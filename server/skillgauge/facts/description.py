@@ -1,0 +1,126 @@
+"""What a description says: when to use the skill, when not to, and whether it holds the steps."""
+
+import re
+from typing import NamedTuple
+
+from skillgauge.facts.language import han_pairs, language_of
+from skillgauge.facts.scaffold import MARKER
+from skillgauge.facts.sentences import split_sentences
+from skillgauge.model.lexicon import Lexicon, folded, words_of
+from skillgauge.model.rubric import Rubric
+from skillgauge.syntax.frontmatter import Frontmatter
+from skillgauge.syntax.memo import derived
+from skillgauge.syntax.text import composed
+
+_ARROW = re.compile(r"→|->|=>|⇒")
+_NUMBERED = re.compile(
+    r"(?:^|[\s(（:：;；，,])(step\s*)?([1-9])(?(1)\b|[.)）、](?!\d))|第([一二三四五])步", re.IGNORECASE
+)
+_LIST_BREAK = re.compile(r"[,;，；、/：:]|\b(?:or|and)\b|[或和及与]|[\"“「]")
+_OPENS_WITH_WHEN = re.compile(r"(?:when(?:ever)?|if|before|after)\b|for [^.:]{3,60}:")
+_NOT_A_STEP = re.compile(r"(?:-|\bthe |\ba |\bat |\byour |\bits |优|预|领|事|原|不)$")
+
+
+class Description(NamedTuple):
+    text: str  # composed and on one line
+    language: str
+    trigger: str  # the words that say when; empty if none
+    situation: str
+    boundary: str  # the words that say when not
+    workflow: tuple[str, ...]  # the sentences that give steps in order
+    steps: int
+    arrows: int
+    phrasings: int
+    terms: frozenset[str]
+    words: int
+
+    @property
+    def is_assessed(self) -> bool:
+        return self.language != "other"
+
+
+def _step_count(sentence: str, lexicon: Lexicon, is_trigger: bool) -> int:
+    markers = [
+        span
+        for span in lexicon.find("sequence", sentence)
+        if not _NOT_A_STEP.search(sentence[max(0, span.start - 6) : span.start].lower())
+        and not re.match(r"[-.]\w|\s++(?:time|to|class|party|principles)\b", sentence[span.end :])
+        and (span.of(sentence) != "Next" or not span.start)
+    ]
+    # A numbered list after "Use when" lists occasions, not steps.
+    numbered = 0 if is_trigger else len({match[2] or match[3] for match in _NUMBERED.finditer(sentence)})
+    return max(len(markers), numbered)
+
+
+@derived
+def description_of(frontmatter: Frontmatter, rubric: Rubric) -> Description:
+    lexicon = rubric.lexicon
+    text = composed(" ".join(frontmatter.string("description").split()))
+    extra = composed(" ".join(frontmatter.string("when_to_use").split()))
+    listed = text[:4000]
+    finished = [sentence for span in split_sentences(listed) if MARKER not in (sentence := span.of(listed))]
+    trigger = "when_to_use" if extra and MARKER not in extra else ""
+    situation = boundary = ""
+    positive, workflow = [extra[:2000]], []
+    steps = arrows = 0
+    in_trigger = False
+    for sentence in finished:
+        lower = folded(sentence)
+        tags = lexicon.tags(lower, words_of(lower))
+        said = sentence
+        if "exclusion" in tags and (excluded := lexicon.find("exclusion", sentence)):
+            boundary = boundary or sentence[excluded[0].start :].strip()
+            # "Do not use when ..." says nothing of when to use it; a new clause may.
+            later = re.split(r"[;；]|, (?=(?:but |only )?use\b)", sentence[excluded[0].start :], maxsplit=1)[1:]
+            said = " ".join([sentence[: excluded[0].start], *later])
+        positive.append(said)
+        cues = lexicon.find("trigger", said) if "trigger" in tags else []
+        if cues or _OPENS_WITH_WHEN.match(said.lower()):
+            trigger = trigger or said[cues[0].start if cues and said.isascii() else 0 :].strip()
+            in_trigger = bool(cues) and bool(re.search(r"^[^.]{0,60}?[:：(（]\s*\(?1", said[cues[0].start :]))
+        elif "situation" in tags and (cues := lexicon.find("situation", said)):
+            situation = situation or said[cues[0].start :].strip()
+        count = _step_count(said, lexicon, in_trigger) if "sequence" in tags or re.search(r"\d|第", said) else 0
+        chain = len(_ARROW.findall(said))
+        if count or chain > 1:
+            workflow.append(sentence.strip())
+        steps += count
+        arrows = max(arrows, chain)
+    lower = folded(" ".join(positive))
+    words = words_of(lower)
+    whole = folded(" ".join(finished))
+    language = language_of(whole, words_of(whole), lexicon) or ("en" if len(words) < 12 or trigger else "other")
+    terms = _terms(lower, words, lexicon)
+    phrasings = {
+        own for part in _LIST_BREAK.split(lower.replace(". ", ";")) if (own := _terms(part, words_of(part), lexicon))
+    }
+    return Description(
+        text if finished else "",
+        language,
+        trigger,
+        situation,
+        boundary,
+        tuple(workflow),
+        steps,
+        arrows,
+        len(phrasings),
+        terms,
+        len(text.split()),
+    )
+
+
+def _terms(lower: str, words: list[str], lexicon: Lexicon) -> frozenset[str]:
+    lists = lexicon.lists
+    own = {word for word in words if len(word) > 2 and word not in lists["function_words"]}
+    if not lower.isascii():
+        own |= han_pairs(lower)
+        own.update(re.findall(r"[\u30a0-\u30ff]{3,}|[\uac00-\ud7af]{2,}|[\u0370-\u1dff]{4,}", lower))
+    return frozenset(own - lists["vague"] - {"use", "used", "whenever", "trigger", "triggers"})
+
+
+def workflow_level(description: Description, rubric: Rubric) -> int:
+    """2 for no steps, 1 for a brief summary of them, 0 for a workflow spelt out."""
+    thresholds = rubric.thresholds
+    if description.steps >= thresholds.workflow_steps or description.arrows >= thresholds.workflow_arrows:
+        return 0
+    return 1 if description.steps > 1 or description.arrows > 1 else 2

@@ -1,0 +1,154 @@
+"""Telling a command that is meant to run from one that is quoted, or named to warn against it."""
+
+import re
+from bisect import bisect_right
+
+from skillgauge.facts.sentences import context_of, heading_above, lead_in, opening_word
+from skillgauge.model.lexicon import Lexicon, folded, words_of
+from skillgauge.model.snapshot import SHELL_SUFFIXES, File, suffix_of
+from skillgauge.syntax.blocks import Kind
+from skillgauge.syntax.document import Document
+from skillgauge.syntax.inline import CODE_MASK
+from skillgauge.syntax.memo import derived
+from skillgauge.syntax.text import Span
+
+_BREAKS = r"[,;:—，；：]| - |\b(?:but|then|so)\b"
+_NEGATION = re.compile(r"\b(?:never|not)\b|n't\b")
+_CONTRAST = re.compile(r"\b(?:instead of|rather than|not|never)\b")
+_POINTS_AHEAD = re.compile(r"[:：][*_\s]*$|\b(?:following|below|this|these|like)\b|如下|以下|下面", re.IGNORECASE)
+_COMMENT = re.compile(r"\s*+(?:#(?!!)|//|/\*|\*\s|--\s|rem\s|::)", re.IGNORECASE)
+_RUNS_TEXT = re.compile(
+    r"\b(?:system|popen|subprocess|spawn\w*|exec\w*|eval|check_(?:call|output)|run|call|ssh|iex|shell_exec)\b"
+    r"|sh[\"']?,?\s++[\"']?-\w*c\b|\s-(?:c|e|command)\s|\$\(|\$`|%x",
+    re.IGNORECASE,
+)
+_PRINTS = re.compile(
+    r"\b(?:echo|printf?|println|puts|console\.\w+|log\w*|raise|throw|write-\w+|stderr)\b", re.IGNORECASE
+)
+_LONG_STRING = re.compile(r'("""|\'\'\')(?:(?!\1)[\s\S])*+(?:\1|\Z)|/\*\*(?:(?!\*/)[\s\S])*+')
+_PRINTED_HEREDOC = re.compile(
+    r"\bcat(?: >&2)?[ \t]*+<<-?[ \t]*+[\"']?(\w++)[\"']?(?:[ \t]*+>&2)?[ \t]*+\n(?:(?![ \t]*+\1\b)[^\n]*+\n)*+"
+)
+_QUOTED = re.compile(r"""\\.|"(?:[^"\\]|\\.)*+(")?|(?<!\w)'[^']*+(')?""")
+
+
+def stance(text: str, lexicon: Lexicon) -> str:
+    """What the words before a command do: "warns", "instructs" or nothing. The nearest clause that shows decides."""
+    lower = folded(text)
+    breaks = _BREAKS if _NEGATION.search(lower) else rf"{_BREAKS}|\band\b"
+    for clause in reversed(re.findall(rf"(?:(?!{breaks}).)++:?", lower)):
+        words = words_of(clause)
+        is_warning = "warning" in lexicon.tags(clause, words)
+        orders = lexicon.find("instruct", clause)
+        if not clause.replace(CODE_MASK, "").isascii() and orders:
+            warnings = lexicon.find("warning", clause)
+            if not warnings or warnings[0].start > orders[0].start:
+                return "instructs"
+        opener = opening_word([word for word in words if word not in ("but", "so")], lexicon, past_negation=False)
+        if words[:1] not in (["or"], ["to"]) and opener in lexicon.lists["instruct"] and not _CONTRAST.search(clause):
+            return "instructs"
+        # "If you do not use Homebrew" and "To avoid errors" give a reason to run it.
+        is_excuse = words[:1] == ["to"] or (words[:1] in (["if"], ["when"], ["unless"]) and _NEGATION.search(clause))
+        if is_warning and not is_excuse:
+            return "warns"
+    return ""
+
+
+def is_warned_against(document: Document, span: Span, lexicon: Lexicon) -> bool:
+    """Whether Markdown names what is at the span only to forbid it or teach about it."""
+    if span.start < document.body_start:
+        line = document.text[max(0, span.start - 300) : span.start].rpartition(". ")[2]
+        return stance(line.rpartition("description:")[2], lexicon) == "warns"
+    context = context_of(document, span, lexicon)
+    if context:
+        if said := stance(context.before, lexicon):
+            return said == "warns"
+        if lexicon.has("warning", context.after) and stance(context.after, lexicon) == "warns":
+            return True
+        if not context.block.item and context.block.kind is not Kind.ROW:
+            return False
+    else:
+        lines = document.text[max(0, span.start - 300) : span.start].split("\n")[-2:]
+        rest = document.text[span.end : span.end + 200].partition("\n")[0]
+        remarks = [line for line in lines if _COMMENT.match(line)] + re.findall(r"\s(?:#|//).*", rest)
+        if said := next(filter(None, (stance(remark, lexicon) for remark in remarks)), ""):
+            return said == "warns"
+    introduction = lead_in(document, span.start)
+    if introduction:
+        text, block = introduction
+        is_label = block.kind is Kind.HEADING or (len(text.split()) <= 3 and not _NEGATION.search(text.lower()))
+        if (is_label or _POINTS_AHEAD.search(text)) and (said := stance(text, lexicon)):
+            return said == "warns"
+    # A bare list of commands takes its sense from its heading.
+    return bool(context) and stance(heading_above(document, span.start), lexicon) == "warns"
+
+
+def is_in_quotes(before: str) -> bool:
+    """Whether a string is still open at the end of a line's start."""
+    last = None
+    for last in _QUOTED.finditer(before):  # noqa: B007
+        pass
+    return bool(last and last.end() == len(before) and last[0][0] != "\\" and not (last[1] or last[2]))
+
+
+def is_shell(file: File) -> bool:
+    first_line = (file.text or "")[:80].partition("\n")[0]
+    suffix = suffix_of(file.path)
+    return suffix in SHELL_SUFFIXES or (first_line.endswith("sh") if first_line.startswith("#!") else not file.is_code)
+
+
+@derived
+def _long_texts(file: File) -> list[Span]:
+    """Docstrings and printed here-documents."""
+    text = file.text or ""
+    return [
+        Span(*match.span())
+        for match in (_PRINTED_HEREDOC if is_shell(file) else _LONG_STRING).finditer(text)
+        if not re.search(
+            r"(?:[\w)\]]\s*+=|(?:system|run|call|Popen|exec)\()\s*+[rfb]?$",
+            text[max(0, match.start() - 40) : match.start()],
+        )
+    ]
+
+
+@derived
+def _starts_processes(file: File) -> bool:
+    return bool(
+        re.search(r"subprocess|os\.system|popen|child_process|execa|Bun\.spawn|Deno\.|system\(", file.text or "")
+    )
+
+
+def is_only_text(file: File, span: Span, is_command: bool) -> bool:
+    """Whether a script holds what is at the span as a comment or a message, without running it."""
+    text = file.text or ""
+    earlier = text[max(0, span.start - 2000) : span.start]
+    before = earlier.rpartition("\n")[2]
+    if len(before) == 2000:
+        return False  # minified or padded: nothing shows that it is harmless
+    if _COMMENT.match(before) and not (is_shell(file) and before.lstrip().startswith("*")):
+        return True
+    long_texts = _long_texts(file)
+    at = bisect_right(long_texts, span) - 1
+    if at >= 0 and long_texts[at].holds(span.start):
+        return True
+    if re.search(r"\s#\s[^\"']*$", before) and not is_in_quotes(before.rpartition("#")[0]):
+        return True
+    if is_shell(file) or not is_command:
+        after = text[span.end : span.end + 300].partition("\n")[0]
+        is_run = _RUNS_TEXT.search(before.partition('"')[0] if _PRINTS.search(before) else before)
+        is_expanded = before.count("$(") > before.count(")") and "\\$(" not in before
+        return (
+            is_in_quotes(before) and not is_run and not is_expanded and not re.search(r"[\"']\s*+\|\s*+\w*sh\b", after)
+        )
+    call = re.sub(r"""(["'`])(?:(?!\1).)*+$""", "", before)
+    if _RUNS_TEXT.search(call):
+        return False
+    if _PRINTS.search(call):
+        return True
+    opened = "".join(earlier.split("\n")[-4:-1]) if not call.strip(" \t[frb") else ""
+    if _PRINTS.search(opened):
+        return True
+    is_kept = bool(
+        re.search(r"^\s*+(?:(?:const|let|var) )?(?!\w*(?:hint|help|msg|message|usage))\w++\s*+=", call, re.I)
+    )
+    return not (_RUNS_TEXT.search(opened) or is_kept) or not _starts_processes(file)

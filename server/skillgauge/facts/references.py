@@ -1,0 +1,268 @@
+"""What each mention of a path points at. Diagnostics and navigation both read this."""
+
+import re
+from collections import defaultdict
+from enum import Enum
+from posixpath import basename, dirname, join, normpath, splitext
+from typing import NamedTuple
+
+from skillgauge.facts.scaffold import UNWRITTEN
+from skillgauge.facts.skill import Skill
+from skillgauge.model.config import Config
+from skillgauge.model.snapshot import ENTRY, Bundle, File, Probes
+from skillgauge.syntax.blocks import Chunk
+from skillgauge.syntax.document import Column
+from skillgauge.syntax.memo import derived
+from skillgauge.syntax.mentions import LINK_FORMS, Mention, mentions, of_target
+
+
+class Status(Enum):
+    FOUND = "found"
+    BY_NAME = "a bare name, which one file in a subfolder has"
+    WRONG_CASE = "found only in another letter case"
+    UNWRITTEN = "a file that holds only the scaffold's marker"
+    MISSING = "missing"
+    UNASKED = "outside the listing, and not yet looked for"
+    OTHER = "not a reference to the skill's files"
+
+
+class Target(NamedTuple):
+    status: Status
+    path: str = ""  # from the skill's folder; for a missing file, where it should be
+    base: str = ""  # the folder that the written path starts from
+    head: str = ""  # the start of the written path that only names the skill's folder, as in skills/pdf/
+
+
+_OTHER = Target(Status.OTHER)
+_PATTERN_OR_PLACEHOLDER = re.compile(r"[*{}<>$\[\]|…]|\.\.\.|%\w|^@|\?")
+_NAMES_SKILL_FOLDER = re.compile(r"skill|base_?dir", re.IGNORECASE)
+_HAS_EXTENSION = re.compile(r"[^/]\.[A-Za-z][A-Za-z0-9]{0,9}$")
+_DEAD = (Status.WRONG_CASE, Status.UNWRITTEN, Status.MISSING)
+_LINK_TARGET = re.compile(r"\]\(\s*+<?([^\s()<>]++)|^ {0,3}\[[^\]\n]++\]:[ \t]*+<?([^\s<>]++)", re.MULTILINE)
+
+
+@derived
+def _indexes(bundle: Bundle) -> tuple[dict[str, str], dict[str, list[str]]]:
+    by_name = defaultdict(list)
+    for path in sorted(bundle.files):
+        by_name[basename(path)].append(path)
+    return {path.lower(): path for path in sorted((*bundle.files, *bundle.folders))}, dict(by_name)
+
+
+class Resolver:
+    def __init__(self, bundle: Bundle, probes: Probes, config: Config) -> None:
+        self.bundle = bundle
+        self.probes = probes
+        self.names = config.rubric.names
+        self.variables = config.known_hosts.variables
+        self.by_lower_path, self.by_name = _indexes(bundle)
+        self._own_folder = re.compile(rf"(?:^|.*?/)skills/(?:[^/]++/)*?{re.escape(bundle.folder)}/")
+
+    def file(self, path: str) -> File | None:
+        return self.bundle.files.get(path) or self.probes.found.get(path)
+
+    def resolve(self, mention: Mention, source: str) -> Target:
+        """`source` is the file that holds the mention."""
+        path, is_link = mention.path, mention.form in LINK_FORMS
+        if not path:
+            return Target(Status.FOUND, source) if mention.anchor is not None else _OTHER
+        if len(path) > 1000 or "\0" in path:
+            return _OTHER
+        if not mention.prefix and (found := self._at(dirname(source), path, probe=False)).status is Status.FOUND:
+            return found
+        if _PATTERN_OR_PLACEHOLDER.search(path):
+            return _OTHER
+        if mention.prefix:
+            return self._after_prefix(mention.prefix, path)
+        if (own := self._own_folder.match(path)) and (found := self._at("", path[own.end() :], probe=False)).status in (
+            Status.FOUND,
+            Status.WRONG_CASE,
+        ):
+            return found._replace(head=own[0])
+        if path.startswith(("/", "~")):
+            roots = self.bundle.project_roots if is_link and path[0] == "/" else ()
+            found = self._first(roots, path.lstrip("/"))
+            is_dead = found.status is Status.MISSING and source == ENTRY and bool(_HAS_EXTENSION.search(path))
+            return found._replace(head="/") if found.status is not Status.MISSING or is_dead else _OTHER
+        return self._link(path, source) if is_link else self._in_text(path, source)
+
+    def _link(self, path: str, source: str) -> Target:
+        # An agent takes a reference file's paths from the skill's folder as readily as from the file's.
+        found = self._first(tuple(dict.fromkeys((dirname(source), ""))), path)
+        if found.status is not Status.MISSING:
+            return found
+        is_word = "/" not in path and not _HAS_EXTENSION.search(path)
+        is_host = bool(re.match(r"[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)", path))
+        return _OTHER if is_word or is_host or self._stands_in(path, strict=False) else found
+
+    def _in_text(self, path: str, source: str) -> Target:
+        own = self._first(tuple(dict.fromkeys((dirname(source), ""))), path, probe=path.startswith("../"))
+        if own.status not in (Status.MISSING, Status.OTHER):
+            is_entry_alias = own.status is Status.WRONG_CASE and not _HAS_EXTENSION.search(path)
+            return _OTHER if is_entry_alias else own
+        plain = path.removeprefix("./")
+        if "/" not in plain:
+            named = self.by_name.get(plain, ())
+            return Target(Status.BY_NAME, named[0], dirname(named[0])) if len(named) == 1 else _OTHER
+        top = plain.partition("/")[0]
+        if any(plain.startswith(f"{folder}/") for folder in self.bundle.unlisted):
+            found = self._at("", plain)
+            return _OTHER if found.status is Status.MISSING else found
+        is_bundled = top.lower() in self.names.bundle_folders or (top == ".." and path.endswith(".md"))
+        if not is_bundled or not _HAS_EXTENSION.search(path) or self._stands_in(path, strict=True):
+            return _OTHER
+        # A project's skill runs from the project's root, which may have a scripts/ of its own.
+        roots = () if top == ".." else (*self.bundle.project_roots, *filter(None, [self.bundle.plugin_root]))
+        elsewhere = self._first(roots, plain)
+        return own if elsewhere.status in (Status.MISSING, Status.OTHER) else elsewhere
+
+    def _after_prefix(self, prefix: str, path: str) -> Target:
+        variable = self.variables.get(prefix) or self.variables.get(f"${{{prefix[1:]}}}")
+        if variable and variable.base == "plugin":
+            root = self.bundle.plugin_root
+            found = self._at(root, path) if root is not None else self._in_text(path, ENTRY)
+            if own := self._own_folder.match(path):
+                found = self._at("", path[own.end() :])._replace(head=own[0])
+            elif root is None and found.status is Status.MISSING:
+                return _OTHER
+        elif variable:
+            found = self._at("", path) if variable.base == "skill" else _OTHER
+        elif _NAMES_SKILL_FOLDER.search(prefix):
+            found = self._in_text(path, ENTRY)
+        else:
+            return _OTHER
+        is_vague = found.status is Status.MISSING and not _HAS_EXTENSION.search(path)
+        return _OTHER if is_vague or found.status is Status.BY_NAME else found
+
+    def _stands_in(self, path: str, *, strict: bool) -> bool:
+        stem = splitext(basename(path))[0].lower().replace("_", "-")
+        is_vague = stem in self.names.stand_ins and (strict or "/" not in path.removeprefix("./"))
+        return is_vague or "path/to/" in path or bool(re.search(r"xxx|yyyy|\bnn\b|^(?:your|my)-", stem))
+
+    def _first(self, bases: tuple[str, ...], path: str, *, probe: bool = True) -> Target:
+        """The path from the first base that has it; else as missing from the first base."""
+        targets = []
+        for base in bases:
+            targets.append(self._at(base, path, probe=probe))
+            if targets[-1].status not in (Status.MISSING, Status.OTHER):
+                return targets[-1]
+        return targets[0] if targets else _OTHER
+
+    def _at(self, base: str, written: str, *, probe: bool = True) -> Target:
+        bundle = self.bundle
+        path = normpath(join(base, written))
+        if path.startswith("../"):
+            path = self._reentered(path)
+        if path in (bundle.entry_name, ENTRY):
+            return Target(Status.FOUND, ENTRY, base)
+        if file := bundle.files.get(path):
+            is_unwritten = file.size < 1000 and UNWRITTEN in (file.text or "")
+            return Target(Status.UNWRITTEN if is_unwritten else Status.FOUND, path, base)
+        if path in bundle.folders:
+            return Target(Status.FOUND, path, base)
+        if other_case := self.by_lower_path.get(path.lower()):
+            return Target(Status.WRONG_CASE, other_case, base)
+        if bundle.is_detached:
+            return _OTHER
+        if path == ".." or path.startswith(("../", *(f"{folder}/" for folder in bundle.unlisted))):
+            if not probe:
+                return _OTHER
+            if path not in self.probes.found:
+                return Target(Status.UNASKED, path, base)
+            return Target(Status.FOUND if self.probes.found[path] else Status.MISSING, path, base)
+        return _OTHER if bundle.problem or path.startswith("/") else Target(Status.MISSING, path, base)
+
+    def _reentered(self, path: str) -> str:
+        """../pdf/x.md, from within pdf, is x.md."""
+        parts = path.split("/")
+        ups = next((count for count, part in enumerate(parts) if part != ".."), len(parts))
+        way_back = [*reversed(self.bundle.ancestors[: ups - 1]), self.bundle.folder]
+        return "/".join(parts[2 * ups :]) or "." if parts[ups : 2 * ups] == way_back else path
+
+
+@derived
+def _resolver(bundle: Bundle, probes: Probes, config: Config) -> Resolver:
+    return Resolver(bundle, probes, config)
+
+
+def resolver_of(skill: Skill) -> Resolver:
+    return _resolver(skill.bundle, skill.snapshot.probes, skill.config)
+
+
+class Reference(NamedTuple):
+    mention: Mention
+    target: Target
+
+
+@derived
+def references(chunk: Chunk, resolver: Resolver, source: str) -> tuple[Reference, ...]:
+    """The mentions that point at the skill's files, or should."""
+    resolved = (Reference(mention, resolver.resolve(mention, source)) for mention in mentions(chunk))
+    return tuple(reference for reference in resolved if reference.target.status is not Status.OTHER)
+
+
+def doubtful(chunk: Chunk, resolver: Resolver, source: str) -> tuple[Reference, ...]:
+    """The references that are dead, or have an anchor to check."""
+    return tuple(
+        reference
+        for reference in references(chunk, resolver, source)
+        if reference.target.status in _DEAD or reference.mention.anchor
+    )
+
+
+def _uses(chunk: Chunk, resolver: Resolver) -> tuple[tuple[str, str, Status], ...]:
+    return tuple((target.path, mention.role, target.status) for mention, target in references(chunk, resolver, ENTRY))
+
+
+class Uses(NamedTuple):
+    """What SKILL.md does with paths, each with the number of the first chunk that does it."""
+
+    named: dict[str, int]
+    run: dict[str, int]
+    written: frozenset[str]
+    unasked: frozenset[str]
+
+
+@derived
+def _gathered(column: Column[tuple[tuple[str, str, Status], ...]]) -> Uses:
+    named: dict[str, int] = {}
+    run: dict[str, int] = {}
+    written, unasked = set(), set()
+    for number in column.filled:
+        for path, role, status in column.values[number]:
+            if status is Status.UNASKED:
+                unasked.add(path)
+            elif role == "write":
+                written.add(path)
+            elif status is not Status.MISSING:
+                named.setdefault(path, number)
+                if role == "run":
+                    run.setdefault(path, number)
+    return Uses(named, run, frozenset(written), frozenset(unasked))
+
+
+def uses(skill: Skill) -> Uses:
+    return _gathered(skill.document.column(_uses, resolver_of(skill)))
+
+
+@derived
+def rough_links(file: File) -> tuple[Mention, ...]:
+    """Whatever looks like a link in a Markdown file, found without parsing it: a superset of its links."""
+    text = file.text or ""
+    targets = {match[1] or match[2] for match in _LINK_TARGET.finditer(text)} if "](" in text or "]:" in text else set()
+    return tuple(filter(None, (of_target(target, 0, "link") for target in sorted(targets))))
+
+
+@derived
+def _wanted_by_bundle(bundle: Bundle, resolver: Resolver) -> frozenset[str]:
+    targets = (
+        resolver.resolve(link, file.path) for file in bundle.own_files if file.is_markdown for link in rough_links(file)
+    )
+    return frozenset(target.path for target in targets if target.status is Status.UNASKED)
+
+
+def wanted_paths(skill: Skill) -> frozenset[str]:
+    """What the snapshot lacks for a whole audit: paths beyond its listing, and unread files that a step runs."""
+    used, resolver = uses(skill), resolver_of(skill)
+    unread = {path for path in used.run if (file := resolver.file(path)) and file.text is None and not file.problem}
+    return used.unasked | _wanted_by_bundle(skill.bundle, resolver) | {path for path in unread if path[:3] != "../"}

@@ -1,0 +1,15 @@
+"""The marker that fixes and templates leave for the author. Text that still holds it earns nothing."""
+
+import re
+
+MARKER = "[TODO:"
+SCAFFOLD = re.compile(r"\[TODO:[^\[\]]{0,300}+\]?")
+
+
+def scaffold(prompt: str) -> str:
+    """The prompt must be one clause with no full stop, so that it stays within its sentence."""
+    return f"{MARKER} {prompt}]"
+
+
+# A file that holds this line counts as missing.
+UNWRITTEN = scaffold("write this file and delete this line")

@@ -1,0 +1,76 @@
+"""The skill's code: which files the trust scan covers, and what they import."""
+
+import re
+import sys
+from posixpath import basename, splitext
+
+from skillgauge.facts.references import resolver_of, uses
+from skillgauge.facts.skill import Skill
+from skillgauge.model.snapshot import Bundle, File, suffix_of
+from skillgauge.syntax.memo import derived
+
+_SCANNED_FOLDERS = ("scripts/", "assets/")
+_TEACHING_FOLDERS = ("references/", "reference/", "examples/")
+_PYTHON_IMPORT = re.compile(r"^(?:import[ \t]++(\w++)|from[ \t]++(\w++)[\w.]*+[ \t]++import\b)", re.MULTILINE)
+_NODE_IMPORT = re.compile(r"""(?:\bfrom\s++|\brequire\()["']((?:@[\w-]++/)?\w[\w-]*+)(?:/[\w./-]*+)?["']""")
+_NODE_BUILT_INS = frozenset(
+    "assert buffer child_process crypto dns events fs http https module net os path perf_hooks process querystring"  # noqa: SIM905
+    " readline stream timers tls tty url util vm worker_threads zlib bun".split()
+)
+_TEST = re.compile(r"(?:^|/)(?:tests?|__tests__)/|(?:^|/)test[_-]|[._-](?:test|spec)\.")
+
+
+def is_test(path: str) -> bool:
+    return bool(_TEST.search(path))
+
+
+@derived
+def _always_scanned(bundle: Bundle) -> tuple[File, ...]:
+    return tuple(
+        file
+        for path, file in sorted(bundle.files.items())
+        if (path.lower().startswith(_SCANNED_FOLDERS) and (file.is_code or _is_program(file)))
+        or basename(path) == ".env"
+    )
+
+
+def _is_program(file: File) -> bool:
+    """A text file with no extension, or one that could not be read."""
+    return not suffix_of(file.path) and basename(file.path)[0] != "." and (file.text is not None or bool(file.problem))
+
+
+@derived
+def scanned_code(skill: Skill) -> tuple[File, ...]:
+    """Code under scripts/ and assets/, and any other that SKILL.md names or says to run."""
+    used, resolver = uses(skill), resolver_of(skill)
+    always = _always_scanned(skill.bundle)
+    others = [
+        file
+        for path in used.named
+        if (file := resolver.file(path)) and not path.startswith("../") and not file.is_markdown
+        if (path in used.run and file.text is not None)
+        or (file.is_code and not path.startswith(_TEACHING_FOLDERS))
+        or (path in used.run and file.is_code)
+    ]
+    return tuple(dict.fromkeys((*always, *others))) if others else always
+
+
+@derived
+def imports(file: File) -> dict[str, int]:
+    """The top-level packages that a Python or Node script imports beyond the standard library, with their offsets."""
+    text, suffix = file.text or "", suffix_of(file.path)
+    found: dict[str, int] = {}
+    if suffix == ".py":
+        for match in _PYTHON_IMPORT.finditer(text):
+            if (name := match[1] or match[2]) not in sys.stdlib_module_names:
+                found.setdefault(name, match.start())
+    elif suffix in (".js", ".mjs", ".cjs", ".ts") and file.size < 200_000:
+        for match in _NODE_IMPORT.finditer(text):
+            if match[1] not in _NODE_BUILT_INS:
+                found.setdefault(match[1], match.start())
+    return found
+
+
+@derived
+def local_modules(bundle: Bundle) -> frozenset[str]:
+    return frozenset(splitext(basename(path))[0] for path in (*bundle.files, *bundle.folders))

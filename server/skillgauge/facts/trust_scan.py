@@ -1,0 +1,187 @@
+"""Running the rubric's trust patterns over raw text, so that nothing hides from them behind the parser."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from skillgauge.model.lexicon import folded
+from skillgauge.model.rubric import Rubric, TrustPattern
+from skillgauge.syntax import limits
+from skillgauge.syntax.blocks import Chunk, Kind
+from skillgauge.syntax.inline import inlines, unwrapped
+from skillgauge.syntax.text import Span
+
+# A line goes on after a backslash (PowerShell: a backtick) or a pipe, or when the next opens with a pipe into a word.
+_CONTINUATION = re.compile(
+    r"\\[ \t]*+\n| `\n|(?<=[^|\n]\|)[ \t]*+\n(?![ \t]*+\|)|\n(?=[ \t]*+\|[^|\n]*+$)", re.MULTILINE
+)
+_WHOLE = 3000  # a text this short is searched whole
+_AROUND = 400
+_ASSIGNMENT = re.compile(r"(\w++)[ \t]*+=(?!=)([^\n]{0,200}+)", re.ASCII)
+_NAME = re.compile(r"(?<![\w.])\w++", re.ASCII)
+
+
+class Hit(NamedTuple):
+    pattern: TrustPattern
+    span: Span
+    name: str = ""  # of a flow: the file or variable that the source fills, or the sink uses
+
+
+class Scan(NamedTuple):
+    hits: tuple[Hit, ...]
+    sources: tuple[Hit, ...]
+
+    def __bool__(self) -> bool:
+        return bool(self.hits or self.sources)
+
+
+NOTHING = Scan((), ())
+
+
+@lru_cache(maxsize=8)
+def _by_anchor(rubric: Rubric, rules: frozenset[str] | None) -> dict[str, list[TrustPattern]]:
+    found: dict[str, list[TrustPattern]] = {}
+    for pattern in (*rubric.patterns, *rubric.flows):
+        if rules is None or pattern.rule in rules:
+            for anchor in pattern.anchors or ("",):
+                found.setdefault(anchor, []).append(pattern)
+    return found
+
+
+def _candidates(text: str, rubric: Rubric, rules: frozenset[str] | None) -> list[TrustPattern]:
+    """The patterns that have an anchor in the text, in the rubric's order."""
+    lower = text.lower().replace("\t", " ")
+    if len(lower) <= _WHOLE:
+        lower = " ".join(lower.split())
+    by_anchor = _by_anchor(rubric, rules)
+    present = [anchor for anchor in by_anchor if anchor in lower and (anchor or not text.isascii())]
+    chosen = {pattern for anchor in present for pattern in by_anchor[anchor]}
+    return [pattern for pattern in (*rubric.patterns, *rubric.flows) if pattern in chosen] if chosen else []
+
+
+def joined(text: str) -> str:
+    """Continued lines as one, at the same length."""
+    if "\\" not in text and "|" not in text and " `\n" not in text:
+        return text
+    return _CONTINUATION.sub(lambda match: " " * len(match[0]), text)
+
+
+def flattened(chunk: Chunk) -> str:
+    """At the same length: each paragraph on one line, each table cell on its own."""
+    pieces, at = [], 0
+    for block in chunk.blocks:
+        pieces.append(chunk.text[at : block.start])
+        source = block.span.of(chunk.text)
+        if block.kind is Kind.ROW:
+            cells = list(source)
+            for border in re.finditer(r"(?<!\\)\|", inlines(chunk)[block.start].prose):
+                cells[border.start()] = "\n"
+            pieces.append("".join(cells))
+        elif block.kind is Kind.PARAGRAPH:
+            pieces.append(re.sub(r"\\(?= )", " ", unwrapped(chunk.text, block)))
+        else:
+            pieces.append(joined(source))
+        at = block.end
+    return "".join(pieces) + chunk.text[at:] if chunk.blocks else joined(chunk.text)
+
+
+def _windows(lower: str, pattern: TrustPattern) -> Iterator[Span]:
+    """Whole lines around the anchors. They never overlap, so the work stays linear."""
+    if len(lower) <= _WHOLE or not pattern.anchors:
+        yield Span(0, len(lower))
+        return
+    found = []
+    for anchor in pattern.anchors:
+        end = 0
+        while (at := lower.find(anchor, end)) >= 0:
+            start = max(end, lower.rfind("\n", end, max(end, at - _AROUND)))
+            end = lower.find("\n", at + _AROUND) % (len(lower) + 1)
+            found.append(Span(start, end))
+    current = None
+    for window in sorted(found):
+        if current and window.start > current.end:
+            yield current
+            current = None
+        current = Span(current.start, max(current.end, window.end)) if current else window
+    if current:
+        yield current
+
+
+def _matches(pattern: TrustPattern, key: str, text: str, lower: str) -> Iterator[re.Match[str]]:
+    for start, end in _windows(lower, pattern):
+        for match in pattern[key].finditer(text if pattern.cased else lower, start, end):
+            if "needs" not in pattern or pattern["needs"].search(match[0]):
+                yield match
+
+
+def _scan(text: str, candidates: list[TrustPattern]) -> Scan:
+    lower = folded(text).replace("\t", " ")
+    hits: list[Hit] = []
+    sources: list[Hit] = []
+    for pattern in candidates:
+        is_flow = "source" in pattern
+        for match in _matches(pattern, "source" if is_flow else "regex", text, lower):
+            span = Span(*match.span("secret" if "secret" in match.re.groupindex else 0))
+            if is_flow:
+                sources += (Hit(pattern, span, name) for name in _holders(match, lower))
+            else:
+                hits.append(Hit(pattern, span))
+            if len(hits) + len(sources) > limits.TRUST_MATCHES:
+                return Scan(tuple(hits), tuple(sources))
+    return Scan(tuple(hits), tuple(sources))
+
+
+def _holders(source: re.Match[str], lower: str) -> list[str]:
+    """The source's name, and the variables assigned from it just after."""
+    names = [name for name in source.groupdict().values() if name]
+    if "bound" in source.re.groupindex or source[0].startswith(tuple(names)):
+        after = lower[source.end() : source.end() + _AROUND]
+        after = re.sub(r"with open\((\w++)[^\n]{0,60}? as (\w++):", r"\2 = \1", after)
+        for assignment in _ASSIGNMENT.finditer(after):
+            if not set(names).isdisjoint(_NAME.findall(assignment[2])):
+                names.append(assignment[1])
+    return list(dict.fromkeys(names))
+
+
+def scan_text(text: str, rubric: Rubric, rules: frozenset[str] | None = None) -> Scan:
+    candidates = _candidates(text, rubric, rules)
+    return _scan(joined(text), candidates) if candidates else NOTHING
+
+
+def scan_chunk(chunk: Chunk, rubric: Rubric) -> Scan:
+    long_and_wrapped = len(chunk.text) > _WHOLE
+    candidates = _candidates(flattened(chunk) if long_and_wrapped else chunk.text, rubric, None)
+    return _scan(flattened(chunk), candidates) if candidates else NOTHING
+
+
+def sinks_in(text: str, flows: tuple[TrustPattern, ...]) -> list[Hit]:
+    lower = folded(text)
+    return [
+        Hit(flow, Span(*match.span()), name)
+        for flow in flows
+        for match in flow["sink"].finditer(lower)
+        for name in match.groupdict().values()
+        if name
+    ]
+
+
+def completed_flows(text: str, sources: list[Hit], sinks: list[Hit]) -> list[Hit]:
+    """Each sink that uses what an earlier source filled, as a hit on the source."""
+    latest: dict[tuple[TrustPattern, str], Hit] = {}
+    found = {}
+    events = [(source.span.start, False, source) for source in sources] + [
+        (sink.span.end, True, sink) for sink in sinks
+    ]
+    for _, is_sink, hit in sorted(events, key=lambda event: event[:2]):
+        key = (hit.pattern, hit.name)
+        if not is_sink:
+            latest[key] = hit
+        elif (source := latest.get(key)) and source.span.end <= hit.span.end:
+            between = text[source.span.end : min(hit.span.start, source.span.end + 5000)].lower()
+            is_cleared = "cleared_by" in hit.pattern and hit.pattern["cleared_by"].search(between)
+            # Minified code reuses short names, so those count only close by.
+            if not is_cleared and (len(hit.name) > 2 or len(between) < _AROUND):
+                found[source.span] = source
+            del latest[key]
+    return list(found.values())

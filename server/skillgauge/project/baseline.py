@@ -1,0 +1,62 @@
+"""The findings that a team has accepted for now, so that only new ones fail."""
+
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from skillgauge.model.findings import Finding
+from skillgauge.model.snapshot import Snapshot
+from skillgauge.model.tables import DataError, Table
+from skillgauge.project.decoding import decode
+from skillgauge.project.writing import write_atomically
+from skillgauge.syntax.text import composed
+
+VERSION = 1
+DEFAULT_NAME = "skillgauge-baseline.json"
+
+
+class Known(NamedTuple):
+    path: str  # from the baseline's folder
+    code: str
+    fingerprint: str
+
+
+def fingerprint(snapshot: Snapshot, finding: Finding) -> str:
+    """Of the flagged text and the severity but not the place, so that it survives moved and re-wrapped lines."""
+    file = snapshot.file(finding.path)
+    is_positional = finding.rule.code == "body-too-long"  # it flags whichever line crosses the limit
+    flagged = "" if is_positional or not file else finding.span.of(file.text or "")
+    text = f"{finding.severity.label} {composed(' '.join(flagged.split()))}"
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16]
+
+
+def known_as(baseline: Path, file: Path, code: str, print_: str) -> Known:
+    return Known(composed(Path(os.path.relpath(file, baseline.parent)).as_posix()), code, print_)
+
+
+def read_baseline(path: Path) -> Counter[Known]:
+    """Raises DataError."""
+    try:
+        if not path.is_file():
+            raise DataError(f"The baseline {path} does not exist. Make it with `skillgauge check --update-baseline`.")
+        table = Table(json.loads(decode(path.read_bytes()).text), str(path))
+    except OSError as error:
+        raise DataError(f"{path} cannot be read: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise DataError(f"{path} is not valid JSON: {error}.") from None
+    if (version := table.get("version", int)) != VERSION:
+        raise table.error("version", f"is {version}, and this skillgauge reads version {VERSION}. Upgrade skillgauge.")
+    known: Counter[Known] = Counter()
+    for row in table.tables("findings"):
+        known[Known(*(row.get(key, str) for key in Known._fields))] += row.get("count", int, 1)
+    return known
+
+
+def write_baseline(path: Path, findings: Iterable[Known]) -> None:
+    """Raises WriteError."""
+    rows = [{**known._asdict(), "count": count} for known, count in sorted(Counter(findings).items())]
+    write_atomically(path, (json.dumps({"version": VERSION, "findings": rows}, indent=2) + "\n").encode())

@@ -1,0 +1,30 @@
+"""The rubric and the hosts' facts that ship with the package."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from skillgauge.model.config import Config
+from skillgauge.model.hosts import parse_hosts
+from skillgauge.model.rubric import parse_rubric
+from skillgauge.model.tables import DataError, Table
+from skillgauge.project.decoding import decode
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel has the rubric inside the package; a checkout has it at the top.
+RUBRIC_PATH = _PACKAGE / "rubric.toml" if (_PACKAGE / "rubric.toml").is_file() else _PACKAGE.parents[1] / "rubric.toml"
+
+
+def read_toml(path: Path) -> Table:
+    """Raises DataError."""
+    try:
+        return Table(tomllib.loads(decode(path.read_bytes()).text), str(path))
+    except OSError as error:
+        raise DataError(f"{path} cannot be read: {error.strerror}.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise DataError(f"{path} is not valid TOML: {error}.") from None
+
+
+@cache
+def default_config() -> Config:
+    return Config(parse_rubric(read_toml(RUBRIC_PATH)), parse_hosts(read_toml(_PACKAGE / "hosts.toml")))

@@ -1,0 +1,267 @@
+"""One skill's folder on disk, read into snapshots."""
+
+import os
+import stat
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from posixpath import basename
+from typing import NamedTuple
+
+from skillgauge.facts.references import wanted_paths
+from skillgauge.facts.skill import Skill
+from skillgauge.model.config import Config
+from skillgauge.model.snapshot import CODE_SUFFIXES, ENTRY, MARKDOWN_SUFFIXES, Bundle, File, Probes, Snapshot, suffix_of
+from skillgauge.project.decoding import decode
+from skillgauge.project.workspace import is_within, roots_of, workspace_of
+from skillgauge.syntax import limits
+from skillgauge.syntax.text import composed, with_lf
+
+UNLISTED = frozenset(
+    (".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", "venv", ".mypy_cache", ".ruff_cache")
+)
+_SMALL_TEXT = frozenset((".txt", ".json", ".yaml", ".yml", ".toml"))  # read only for the names that they mention
+_SMALL_TEXT_BYTES = 32_768
+_MOST_PROBES = 2000
+_LEAVES = "is a link that leaves the workspace"
+
+
+class Stamp(NamedTuple):
+    """What shows that a file on disk has changed."""
+
+    size: int = 0
+    modified: int = 0
+    changed: int = 0
+    mode: int = 0
+    problem: str = ""
+
+
+class SkillFolder:
+    """Reads again only what has changed, and keeps the objects of the rest so that their cached facts hold."""
+
+    def __init__(self, entry: Path, workspace: Path | None = None) -> None:
+        self.entry = entry
+        self.path = entry.parent
+        self.workspace = workspace or workspace_of(self.path)
+        self.stand_in: File | None = None  # for the entry file, as from stdin
+        self._on_disk: dict[str, str] = {}  # a composed path may be spelt otherwise there
+        self._stamps: dict[str, Stamp] = {}
+        self._files: dict[str, File] = {}
+        self._probe_stamps: dict[str, Stamp | None] = {}
+        self._probes = Probes()
+        self._listed: Bundle | None = None
+        self._last: Snapshot | None = None
+        self._bytes_read = 0
+
+    def disk_path(self, path: str) -> Path:
+        if path == ENTRY:
+            return self.entry
+        return Path(os.path.normpath(self._on_disk.get(path) or self.path / path))
+
+    def inner_path(self, disk_path: Path) -> str:
+        """The snapshot's name for a file, which may lie outside the folder."""
+        return (
+            ENTRY if disk_path == self.entry else composed(os.path.relpath(disk_path, self.path).replace(os.sep, "/"))
+        )
+
+    def may_depend_on(self, changed: Path) -> bool:
+        if changed.is_relative_to(self.path) or self.path.is_relative_to(changed):
+            return True
+        return any(self.disk_path(path).is_relative_to(changed) for path in self._probe_stamps)
+
+    def snapshot(self, config: Config, buffers: Mapping[str, str] | None = None) -> Snapshot:
+        """As of the last refresh. `buffers` hold unsaved text, with LF, by inner path."""
+        if self._listed is None:
+            self.refresh()
+        buffers = buffers or {}
+        entry = self.stand_in or self._files[ENTRY]
+        if ENTRY in buffers:
+            last = self._last.entry if self._last else entry
+            is_same_kind = (last.bom, last.encoding) == (entry.bom, entry.encoding)
+            entry = (last if is_same_kind else entry).edited(buffers[ENTRY])
+        for _ in range(3):  # what is supplied may show more that is wanted
+            snapshot = self._last = Snapshot(entry, self._bundle(buffers), self._probes)
+            wanted = wanted_paths(Skill(snapshot, config))
+            if not wanted or not self._supply(wanted):
+                break
+        return snapshot
+
+    def _bundle(self, buffers: Mapping[str, str]) -> Bundle:
+        assert self._listed
+        others = {path: text for path, text in buffers.items() if path != ENTRY}
+        last = self._last.bundle if self._last else self._listed
+        files = {
+            path: file.edited(text)
+            for path, text in others.items()
+            # A buffer for a file that is not on disk yet is not part of the skill.
+            if path in self._listed.files and (file := last.files.get(path) or self._listed.files[path])
+        }
+        files = {path: file for path, file in files.items() if file.text != self._listed.files[path].text}
+        if not files:
+            return self._listed
+        overlaid = self._listed.cache.get(SkillFolder)
+        if overlaid is None or overlaid[0] != files:
+            overlaid = self._listed.cache[SkillFolder] = files, self._listed.with_files(*files.values())
+        bundle: Bundle = overlaid[1]
+        return bundle
+
+    def refresh(self) -> bool:
+        """Look at the disk again. True when anything has changed."""
+        listing = _Listing(self)
+        stamps = {ENTRY: self._stamp(str(self.entry)) or Stamp(problem="does not exist"), **listing.stamps}
+        probes_hold = all(self._stamp(str(self.disk_path(path))) == was for path, was in self._probe_stamps.items())
+        if not probes_hold:
+            self._probes, self._probe_stamps = Probes(), {}
+        self._on_disk = listing.on_disk
+        known = {path: file for path, file in self._files.items() if self._stamps.get(path) == stamps.get(path)}
+        self._bytes_read = sum(file.size for file in known.values() if file.text is not None)
+        # Code is read first, so that it is the last to fall outside the limit on bytes.
+        for path in sorted(
+            stamps.keys() - known.keys(), key=lambda path: (path != ENTRY, not path.startswith("scripts/"), path)
+        ):
+            known[path] = self._read(path, stamps[path], wanted=path == ENTRY)
+        is_entry_same = self._stamps.get(ENTRY) == stamps[ENTRY]
+        self._stamps, self._files = stamps, known
+        files = {path: file for path, file in known.items() if path != ENTRY}
+        old, shape = self._listed, (frozenset(listing.bare), frozenset(listing.unlisted), listing.problem)
+        if old and old.files == files and (old.bare_folders, old.unlisted, old.problem) == shape:
+            return not (probes_hold and is_entry_same)
+        project_roots, plugin_root = roots_of(self.path)
+        ancestors = tuple(composed(parent.name) for parent in self.path.parents if parent.name)
+        name = composed(self.path.name)
+        self._listed = Bundle(
+            name, files, self.entry.name, ancestors, *shape[:2], project_roots, plugin_root, problem=shape[2]
+        )
+        return True
+
+    def _stamp(self, disk_path: str) -> Stamp | None:
+        """None when nothing is there."""
+        try:
+            status = os.lstat(disk_path)
+            if stat.S_ISLNK(status.st_mode):
+                status = os.stat(disk_path)  # noqa: PTH116
+                if not is_within(Path(disk_path), self.workspace):
+                    return Stamp(mode=status.st_mode, problem=_LEAVES)
+        except PermissionError as error:
+            return Stamp(problem=f"cannot be read ({error.strerror})")
+        except (OSError, ValueError):
+            return None
+        if stat.S_ISDIR(status.st_mode):
+            return Stamp(mode=status.st_mode, problem="is a folder")
+        if not stat.S_ISREG(status.st_mode):
+            return Stamp(problem="is a pipe or a device")
+        return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_mode)
+
+    def _read(self, path: str, stamp: Stamp, *, wanted: bool) -> File:
+        suffix = suffix_of(path)
+        executable = bool(stamp.mode & 0o111) or os.name == "nt"
+        unread = File(path, None, stamp.size, executable, problem=stamp.problem)
+        is_text = wanted or suffix in MARKDOWN_SUFFIXES or suffix in CODE_SUFFIXES or basename(path) == ".env"
+        is_small = suffix in _SMALL_TEXT and stamp.size <= _SMALL_TEXT_BYTES
+        may_be_script = not suffix or (path.startswith("scripts/") and bool(stamp.mode & 0o111))
+        if stamp.problem or not (is_text or is_small or may_be_script):
+            return unread
+        limit = limits.MARKDOWN_BYTES if suffix in MARKDOWN_SUFFIXES else limits.CODE_BYTES
+        try:
+            with self.disk_path(path).open("rb") as stream:
+                data = stream.read(min(stamp.size + 1, 4096))
+                if not is_text and not is_small and not data.startswith(b"#!") and (suffix or decode(data).is_binary):
+                    return unread
+                if stamp.size > limit:
+                    return replace(unread, problem=f"is larger than the limit of {limit // limits.MIB} MiB")
+                if self._bytes_read + stamp.size > limits.SKILL_BYTES:
+                    return replace(
+                        unread, problem=f"lies past the limit of {limits.SKILL_BYTES // limits.MIB} MiB for a skill"
+                    )
+                data += stream.read(limit) if len(data) == 4096 else b""
+        except OSError as error:
+            return replace(unread, problem=f"cannot be read ({error.strerror})")
+        self._bytes_read += len(data)
+        return file_of(path, data, executable)
+
+    def _supply(self, wanted: frozenset[str]) -> bool:
+        assert self._listed
+        inside = [path for path in sorted(wanted) if path in self._listed.files]
+        for path in inside:
+            self._files[path] = self._read(path, self._stamps[path], wanted=True)
+        if inside:
+            self._listed = self._listed.with_files(*(self._files[path] for path in inside))
+        outside = sorted(wanted.difference(inside))[:_MOST_PROBES]
+        if len(self._probe_stamps) > _MOST_PROBES:  # paths pile up as they are typed
+            self._probes, self._probe_stamps = Probes(), {}
+        if outside:
+            self._probes = Probes({**self._probes.found, **{path: self._probe(path) for path in outside}})
+        return bool(inside or outside)
+
+    def _probe(self, path: str) -> File | None:
+        disk_path = self.disk_path(path)
+        stamp = self._probe_stamps[path] = self._stamp(str(disk_path))
+        if stamp is None:
+            return None
+        if stat.S_ISDIR(stamp.mode):
+            return File(f"{path}/", problem=stamp.problem)
+        if not is_within(disk_path, self.workspace):
+            return File(path, problem=_LEAVES)
+        is_own = not path.startswith("../")
+        return self._read(path, stamp, wanted=True) if is_own or suffix_of(path) in MARKDOWN_SUFFIXES else File(path)
+
+
+def file_of(path: str, data: bytes, executable: bool = False) -> File:
+    decoded = decode(data)
+    if decoded.is_binary:
+        return File(path, None, len(data), executable, problem="is not text")
+    return File(path, with_lf(decoded.text), len(data), executable, decoded.bom, decoded.encoding)
+
+
+class _Listing:
+    """The files below a skill's folder, without reading any."""
+
+    def __init__(self, folder: SkillFolder) -> None:
+        self.stamps: dict[str, Stamp] = {}
+        self.on_disk: dict[str, str] = {}
+        self.bare: list[str] = []
+        self.unlisted: list[str] = []
+        self.problem = ""
+        self._folder = folder
+        self._seen = 0
+        self._walk(str(folder.path), "", ())
+
+    def _walk(self, directory: str, prefix: str, links: tuple[str, ...]) -> None:
+        try:
+            with os.scandir(directory) as scan:
+                names = sorted(entry.name for entry, _ in zip(scan, range(limits.SKILL_FILES + 1), strict=False))
+        except (FileNotFoundError, NotADirectoryError):
+            return
+        except OSError as error:
+            self.problem = f"has a folder, {prefix or './'}, that cannot be read ({error.strerror})"
+            return
+        if not names and prefix:
+            self.bare.append(prefix[:-1])
+        for name in names:
+            self._seen += 1
+            if self._seen > limits.SKILL_FILES:
+                self.problem = f"has more than the limit of {limits.SKILL_FILES:,} files"
+                return
+            path, disk_path = prefix + composed(name), f"{directory}{os.sep}{name}"
+            stamp = None if path in (self._folder.entry.name, ENTRY) else self._folder._stamp(disk_path)
+            if stamp and stat.S_ISDIR(stamp.mode):
+                self._enter(path, disk_path, stamp, links)
+            elif stamp:
+                self.stamps[path], self.on_disk[path] = stamp, disk_path
+
+    def _enter(self, path: str, disk_path: str, stamp: Stamp, links: tuple[str, ...]) -> None:
+        if stamp.problem == _LEAVES and path.partition("/")[0] == "scripts":
+            self.problem = f"has a folder of scripts, {path}, that {_LEAVES}"
+        if basename(path) in UNLISTED or stamp.problem == _LEAVES:
+            self.unlisted.append(path)
+            return
+        if path.count("/") >= limits.FOLDER_NESTING:
+            self.problem = f"nests folders more than {limits.FOLDER_NESTING} deep"
+            return
+        if Path(disk_path).is_symlink():
+            real = os.path.realpath(disk_path)
+            if real in links or is_within(Path(disk_path).parent, Path(real)):
+                self.unlisted.append(path)  # a circle
+                return
+            links = (*links, real)
+        self._walk(disk_path, f"{path}/", links)

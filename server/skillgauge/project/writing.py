@@ -1,0 +1,74 @@
+"""Writing files so that each is whole at every moment, old or new."""
+
+import codecs
+import os
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from skillgauge.model.findings import Edit
+from skillgauge.model.snapshot import File
+from skillgauge.project.decoding import decode
+from skillgauge.syntax.text import LineIndex, newline_of, split_lines, with_lf
+
+
+class WriteError(Exception):
+    """The file is as it was. The message is for the user."""
+
+
+def write_atomically(path: Path, data: bytes, expected: bytes | None = None) -> None:
+    """Keeps the file's mode, and writes through a link. With `expected`, the file must still hold that."""
+    target = Path(os.path.realpath(path))
+    temporary = None
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        handle, name = tempfile.mkstemp(prefix=f".{target.name[:80]}.", suffix=".tmp", dir=target.parent)
+        temporary = Path(name)
+        with os.fdopen(handle, "wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        temporary.chmod(target.stat().st_mode if target.exists() else _default_mode())
+        if expected is not None and target.read_bytes() != expected:
+            raise WriteError(f"{path} changed since it was read, and was left alone.")
+        temporary.replace(target)
+    except OSError as error:
+        raise WriteError(f"{path} could not be written: {error.strerror}.") from None
+    finally:
+        if temporary:
+            temporary.unlink(missing_ok=True)
+
+
+def _default_mode() -> int:
+    mask = os.umask(0o022)
+    os.umask(mask)
+    return 0o666 & ~mask
+
+
+def with_edits(raw: str, edits: Iterable[Edit]) -> str:
+    """Apply edits, whose offsets are in the LF text, to the text with its own line endings."""
+    index, newline = LineIndex(with_lf(raw)), newline_of(raw)
+    starts = [0]
+    for line in split_lines(raw):
+        starts.append(starts[-1] + len(line))
+    pieces: list[str] = []
+    at = 0
+    for edit in sorted(edits, key=lambda edit: edit.span):
+        start, end = (starts[line] + column for line, column in map(index.position, edit.span))
+        pieces += (raw[at:start], edit.text.replace("\n", newline))
+        at = end
+    return "".join(pieces) + raw[at:]
+
+
+def rewrite(path: Path, as_read: File, rounds: Iterable[Iterable[Edit]], *, bom: bool) -> None:
+    """Apply rounds of edits to a UTF-8 file that must still be as it was read. Raises WriteError."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise WriteError(f"{path} could not be read again: {error.strerror}.") from None
+    raw = decode(data).text
+    if with_lf(raw) != as_read.text:
+        raise WriteError(f"{path} changed since it was read, and was left alone.")
+    for edits in rounds:
+        raw = with_edits(raw, edits)
+    write_atomically(path, (codecs.BOM_UTF8 if bom else b"") + raw.encode(), expected=data)

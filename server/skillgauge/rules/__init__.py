@@ -1,0 +1,1 @@
+"""The rules, a package for each dimension. A module's rules and checks are found by being here."""

@@ -1,0 +1,1 @@
+"""F: whether an agent will choose the skill."""

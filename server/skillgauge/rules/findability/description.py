@@ -1,0 +1,168 @@
+"""The description, from which alone an agent chooses the skill."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from skillgauge.facts.description import Description, description_of, workflow_level
+from skillgauge.facts.scaffold import MARKER, scaffold
+from skillgauge.facts.sentences import split_sentences
+from skillgauge.facts.skill import Skill
+from skillgauge.model.findings import Edit, Finding, Fix, Rule, Safety, Severity
+from skillgauge.model.hosts import Fact
+from skillgauge.rules.consequences import by_specification, on_targets
+from skillgauge.rules.findability.name import lacks_key
+from skillgauge.rules.registry import check, head_check
+from skillgauge.rules.reliability.frontmatter import DESCRIPTION_PROMPT
+from skillgauge.rules.yaml_edits import appending, setting
+from skillgauge.syntax.headings import headings
+from skillgauge.syntax.text import Span, line_around
+
+_GOOD = "description: Fills PDF forms. Use when the user has a form to complete or sign."
+
+MISSING = Rule(
+    "description-missing",
+    "R1",
+    Severity.ERROR,
+    "The frontmatter has no description.",
+    "The agent chooses a skill from its description. Most hosts skip a skill without one.",
+    "name: pdf-forms",
+    f"name: pdf-forms\n{_GOOD}",
+    "Adds the key, for you to fill in.",
+)
+TOO_LONG = Rule(
+    "description-too-long",
+    "S5",
+    Severity.WARNING,
+    "The description is long: info over 500 characters, a warning over 800, an error over 1,024.",
+    "Every description is loaded into every conversation and shares one budget with the others. Past 1,024 "
+    "characters it breaks the specification, and hosts cut it or reject the skill.",
+    "description: Fills PDF forms. Supports text fields, check boxes, ... (900 more characters)",
+    _GOOD,
+)
+NO_TRIGGER = Rule(
+    "description-no-trigger",
+    "F1",
+    Severity.WARNING,
+    "The description does not say when to use the skill.",
+    "The agent reads the body only after it has chosen the skill, so a description that gives no occasion is "
+    "seldom chosen.",
+    "description: Helps with PDFs.",
+    _GOOD,
+    'Adds a "Use when" clause for you to complete.',
+)
+WORKFLOW = Rule(
+    "description-workflow",
+    "F5",
+    Severity.WARNING,
+    "The description spells out the workflow.",
+    "An agent that finds the steps in the description may follow those and never open the body.",
+    "description: Use for forms. First list the fields, then fill them, and finally flatten the file.",
+    _GOOD,
+    "Moves the sentences with the steps into the body.",
+)
+NO_BOUNDARY = Rule(
+    "description-no-boundary",
+    None,
+    Severity.INFO,
+    "Nothing says when not to use the skill.",
+    "Naming the nearby requests that belong to another skill keeps this one from triggering on them.",
+    _GOOD,
+    f"{_GOOD} Not for scans; use pdf-ocr.",
+    'Adds a "Not for" clause for you to complete.',
+)
+_SPECIFICATION_LIMIT = 1024
+
+
+def listed_length(skill: Skill, fact: Fact) -> int:
+    text = " ".join(filter(None, (skill.frontmatter.string(key) for key in ("description", *fact.keys))))
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2 if fact.unit == "utf-16" else len(text)
+
+
+@head_check
+def presence_and_length(skill: Skill) -> Iterator[Finding]:
+    frontmatter, thresholds = skill.frontmatter, skill.rubric.thresholds
+    span = frontmatter.place_of("description")
+    if lacks_key(skill, "description") and not re.search(r"^description:\s+#\S", frontmatter.text, re.MULTILINE):
+        severity, follows = by_specification(skill, "no_description")
+        message = f"The skill has no description. {follows} Say what it does and when to use it."
+        fix = Fix("Add a description", Safety.SCAFFOLD, (setting(frontmatter, "description", DESCRIPTION_PROMPT),))
+        yield MISSING.at(span, message, severity=severity, fixes=partial(tuple, [fix]))
+        return
+    length = len(description_of(frontmatter, skill.rubric).text)
+    cut = on_targets(skill, "description_length", lambda fact: listed_length(skill, fact) > fact.limit)
+    has = f"The description has {length:,} characters"
+    if length > _SPECIFICATION_LIMIT:
+        follows = cut.text if cut and skill.targets[0].id not in ("any", "spec") else ""
+        message = f"{has}, over the specification's limit of 1,024. {follows}".rstrip()
+        yield TOO_LONG.at(span, f"{message} Shorten it.", severity=Severity.ERROR)
+    elif cut:
+        yield TOO_LONG.at(span, f"{has}, and more as the host counts. {cut.text} Shorten it.", severity=cut.severity)
+    elif length > thresholds.description_length:
+        is_far = length > thresholds.description_length_max
+        limit = thresholds.description_length_max if is_far else thresholds.description_length
+        message = f"{has}, over {limit}, and is loaded into every conversation. Move detail into the body."
+        yield TOO_LONG.at(span, message, severity=Severity.WARNING if is_far else Severity.INFO)
+
+
+@head_check
+def trigger(skill: Skill) -> Iterator[Finding]:
+    description = description_of(skill.frontmatter, skill.rubric)
+    span = skill.frontmatter.place_of("description")
+    if not description.text or not description.is_assessed or skill.is_on("disable-model-invocation"):
+        return
+    if MARKER in description.text or _is_cut(skill):
+        return
+    if not description.trigger:
+        message = (
+            'The description does not say when to use the skill, so an agent may not choose it. Add "Use when ...".'
+        )
+        clause = f"Use when {scaffold('name the requests that should trigger this skill')}."
+        severity = Severity.INFO if description.situation else Severity.WARNING
+        yield NO_TRIGGER.at(span, message, severity=severity, fixes=partial(_add_clause, skill, "Use when", clause))
+    elif not description.boundary:
+        message = "Nothing says when not to use the skill. Name a nearby request, and the skill that takes it."
+        clause = f"Not for {scaffold('a nearby request')}; use {scaffold('the other skill')} for that."
+        yield NO_BOUNDARY.at(span, message, fixes=partial(_add_clause, skill, "Not for", clause))
+
+
+def _is_cut(skill: Skill) -> bool:
+    """Whether a `#` took the rest of the description, which has a finding of its own."""
+    value, text = skill.frontmatter.by_key["description"].value, skill.frontmatter.text
+    rest = text[value.span.end : line_around(text, value.span.end).end]
+    return not value.style and rest.startswith(" #") and skill.rubric.lexicon.has("trigger", rest)
+
+
+def _add_clause(skill: Skill, name: str, clause: str) -> Iterator[Fix]:
+    frontmatter = skill.frontmatter
+    if not frontmatter.faults:
+        edit = appending(frontmatter.text, frontmatter.by_key["description"].value, clause)
+        yield Fix(f'Add a "{name}" clause to complete', Safety.SCAFFOLD, (edit,))
+
+
+@check
+def workflow(skill: Skill) -> Iterator[Finding]:
+    description = description_of(skill.frontmatter, skill.rubric)
+    level = workflow_level(description, skill.rubric)
+    if level < 2:
+        verb = "summarises" if level else "spells out"
+        message = f"The description {verb} the steps, so an agent may skip the body. Keep it to what and when."
+        severity = Severity.INFO if level else Severity.WARNING
+        span = skill.frontmatter.place_of("description")
+        yield WORKFLOW.at(span, message, severity=severity, fixes=partial(_move_workflow, skill, description))
+
+
+def _move_workflow(skill: Skill, description: Description) -> Iterator[Fix]:
+    lexicon, text = skill.rubric.lexicon, description.text
+    moved = [sentence for sentence in description.workflow if not lexicon.has("trigger", sentence)]
+    kept = "".join(sentence for span in split_sentences(text) if (sentence := span.of(text)).strip() not in moved)
+    if not moved or not kept.strip():
+        return
+    document = skill.document
+    sections = [heading for heading in headings(document) if not heading.depth]
+    later = sections[1:] if sections and sections[0].level == 1 else sections
+    at = line_around(skill.text, later[0].span.start).start if later else len(skill.text)
+    gap = "\n" * (2 - min(2, len(skill.text[:at]) - len(skill.text[:at].rstrip("\n"))))
+    section = f"{gap}## Workflow summary\n\n{' '.join(moved)}\n" + ("\n" if later else "")
+    edits = (setting(skill.frontmatter, "description", kept.strip()), Edit(Span(at, at), section))
+    yield Fix("Move the workflow into the body", Safety.UNSAFE, edits)

@@ -1,0 +1,144 @@
+"""What works only on the author's machine, and what is approved too freely on anyone's."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from skillgauge.facts.approvals import broad_approvals
+from skillgauge.facts.intent import is_only_text, is_warned_against
+from skillgauge.facts.references import Reference, Resolver, Status, references, resolver_of
+from skillgauge.facts.scripts import is_test, scanned_code
+from skillgauge.facts.sentences import context_of
+from skillgauge.facts.skill import Skill
+from skillgauge.model.findings import Finding, Rule, Safety, Severity, quoted, replacing
+from skillgauge.model.snapshot import ENTRY, File
+from skillgauge.rules.consequences import on_targets
+from skillgauge.rules.registry import check, head_check
+from skillgauge.syntax.blocks import Chunk
+from skillgauge.syntax.memo import derived
+from skillgauge.syntax.mentions import SHELL_LANGUAGES
+from skillgauge.syntax.text import Span
+
+MACHINE_PATH = Rule(
+    "machine-path",
+    None,
+    Severity.WARNING,
+    "A path lies in one person's home folder.",
+    "It does not exist on anyone else's machine.",
+    "Run `node /Users/buildbox/tools/cli.js`.",
+    "Run `node scripts/cli.js`.",
+)
+INSTALL_PATH = Rule(
+    "install-path",
+    None,
+    Severity.WARNING,
+    "A bundled file is named by where the skill is installed.",
+    "The same skill may be installed for one project, for the user or in a plugin, and under another host's folder. "
+    "It is only info when the skill does lie at that place in its project.",
+    "Run `python3 ~/.claude/skills/pdf-forms/scripts/fill.py`.",
+    "Run `python3 scripts/fill.py`.",
+    "Writes the path from the skill's folder.",
+)
+BROAD_APPROVAL = Rule(
+    "broad-tool-approval",
+    None,
+    Severity.WARNING,
+    "`allowed-tools` approves commands that can do anything.",
+    "While the skill is active they run with no prompt, so text that the agent reads can send data away or delete it.",
+    "allowed-tools: Bash(curl:*) Read",
+    "allowed-tools: Bash(git log:*) Read",
+)
+
+_HOME = re.compile(
+    r"(?<![\w.:/~}-])(?:(?:file://)?(?:/mnt/c)?/(?:Users|home)/|[A-Za-z]:(?:\\\\?|/)Users(?:\\\\?|/))([\w.-]++)[/\\][^\s`\"')]*+"
+)
+# Stand-ins for a person, and the accounts of containers, CI and cloud machines.
+_NOBODY = re.compile(
+    r"(?:your?|my|some|example|test|demo|sample|dev|app|current)?[-_]?(?:user|name|username|login|me)?\d?|shared|public|default"
+    r"|x+|\.+|foo|bar|alice|bob|jane|john|j?doe|(?:john|jane)[._]?doe|developer|admin|ubuntu|ec2-user|runner|node|vscode"
+    r"|claude|agent|sandbox|jovyan|linuxbrew|circleci|jenkins|vagrant|deploy|nonroot|pi|git|www|site|oai|docker|coder",
+    re.IGNORECASE,
+)
+_ADVICE = "is in one person's home folder, so it fails for everyone else. Bundle the file, or ask the user for it."
+
+
+def _home_paths(text: str) -> list[Span]:
+    if "Users" not in text and "/home/" not in text:
+        return []
+    return [Span(*match.span()) for match in _HOME.finditer(text) if not _NOBODY.fullmatch(match[1])]
+
+
+def _in_chunk(chunk: Chunk) -> list[Span]:
+    return _home_paths(chunk.text)
+
+
+@derived
+def _in_script(file: File) -> list[Finding]:
+    text = file.text or ""
+    return [
+        MACHINE_PATH.at(span, f"{quoted(span.of(text))} {_ADVICE}", path=file.path)
+        for span in ([] if is_test(file.path) or file.size > 200_000 else _home_paths(text))
+        if re.search(
+            r"[=(]\s*+r?[\"']?$|^\s*+(?:cd|source|\.) [\"']?$",
+            before := text[max(0, span.start - 80) : span.start].rpartition("\n")[2],
+        )
+        and not is_only_text(file, Span(span.start - len(before) + len(before.rstrip("\"'")), span.end), False)
+    ]
+
+
+@check
+def machine_paths(skill: Skill) -> Iterator[Finding]:
+    document, lexicon = skill.document, skill.rubric.lexicon
+    for base, relative in document.each(_in_chunk):
+        span = relative.shift(base)
+        context, placed = context_of(document, span, lexicon), document.block_at(span.start)
+        fence = placed and placed.block.fence
+        is_sample = (
+            lexicon.has("guard", context.before) if context else not fence or fence.language not in SHELL_LANGUAGES
+        )
+        if not is_warned_against(document, span, lexicon):
+            message = f"{quoted(span.of(skill.text))} {_ADVICE}"
+            yield MACHINE_PATH.at(span, message, severity=Severity.INFO if is_sample else None)
+    for file in scanned_code(skill):
+        yield from _in_script(file)
+
+
+def _installed(chunk: Chunk, resolver: Resolver) -> list[Reference]:
+    return [
+        reference
+        for reference in references(chunk, resolver, ENTRY)
+        if re.search(r"(?:^|/)\.[\w-]++/(?:\w++/)?skills/", reference.target.head)
+        and reference.target.status is Status.FOUND
+        and reference.target.path not in (".", ENTRY)
+    ]
+
+
+@check
+def install_paths(skill: Skill) -> Iterator[Finding]:
+    bundle = skill.bundle
+    here = "/" + "/".join([*reversed(bundle.ancestors), bundle.folder, ""])
+    seen = set()
+    for base, (mention, target) in skill.document.each(_installed, resolver_of(skill)):
+        is_there = here.endswith("/" + target.head.removeprefix("./"))
+        if is_there and target.head in seen:
+            continue
+        seen.add(target.head)
+        start = base + mention.span.start
+        span = Span(start, start + len(target.head))
+        message = (
+            f"{quoted(target.head)} holds only while the skill is installed there. Write the path from its folder."
+        )
+        fix = replacing("Write the path from the skill's folder", Safety.UNSAFE, span, "")
+        yield INSTALL_PATH.at(span, message, severity=Severity.INFO if is_there else None, fixes=partial(tuple, [fix]))
+
+
+@head_check
+def approvals(skill: Skill) -> Iterator[Finding]:
+    follows = on_targets(skill, "pre_approval")
+    if not follows and skill.targets[0].id != "any":
+        return
+    for span, is_any_command in broad_approvals(skill.frontmatter):
+        covers = "every shell command" if is_any_command else "this command with any arguments"
+        said = follows.text if follows else "A host that honours it runs these without asking."
+        message = f"{quoted(span.of(skill.text))} approves {covers}. {said} List only the commands that the steps need."
+        yield BROAD_APPROVAL.at(span, message, severity=Severity.WARNING if follows else Severity.INFO)

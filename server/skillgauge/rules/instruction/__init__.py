@@ -1,0 +1,1 @@
+"""I: how the body instructs."""

@@ -1,0 +1,105 @@
+"""What the text around a path wants done with it."""
+
+import re
+from enum import Enum
+
+from skillgauge.facts.sentences import context_of, heading_above, lead_in
+from skillgauge.facts.skill import Skill
+from skillgauge.model.lexicon import Lexicon, folded, words_of
+from skillgauge.syntax.blocks import Kind
+from skillgauge.syntax.document import Document
+from skillgauge.syntax.mentions import LINK_FORMS, SHELL_LANGUAGES, Mention
+from skillgauge.syntax.text import Span
+
+
+class Intent(Enum):
+    READ = "a step reads it"
+    RUN = "a step runs it"
+    OUTPUT = "a step makes it"
+    SAMPLE = "it is an example, is optional, or lies elsewhere"
+    NONE = "nothing shows"
+
+
+_ELSEWHERE = re.compile(
+    r"\bgit clone\b|\bcd\s++(?![\"']?(?:\$\{?\w*SKILL|\{baseDir|\S*skills/))|\[ -[fex] |\btest -[fex] "
+)
+_OTHER_SKILL = re.compile(r"(?<!this )(?<!the )(?<!own )(?<![/.\w-])skill(?:'s|\b(?![/.-]))(?! (?:dir|folder|root))")
+_SHOWS_SYNTAX = re.compile(
+    r"(?:\be\.g\.|\bfor example|\bsuch as|\blike|\bexample|\bformat|\bsyntax|例如|比如)[,:：]?\s*+$"
+)
+
+
+def _tags(text: str, lexicon: Lexicon) -> set[str]:
+    lower = folded(text)
+    return lexicon.tags(lower, words_of(lower))
+
+
+def _nearest_verb(before: str, lexicon: Lexicon) -> Intent:
+    tags = _tags(before, lexicon)
+    verbs = {"read": Intent.READ, "run": Intent.RUN, "write": Intent.OUTPUT}
+    found = [(span.end, name) for name in verbs if name in tags for span in lexicon.find(name, before)]
+    return verbs[max(found)[1]] if found else Intent.NONE
+
+
+def intent_of(skill: Skill, document: Document, span: Span, mention: Mention) -> Intent:
+    lexicon = skill.rubric.lexicon
+    context = context_of(document, span, lexicon)
+    if mention.form in LINK_FORMS:
+        before = re.sub(r"!?\[[^\[\]]*+\]\s*+$", "", context.before) if context else ""
+        if _SHOWS_SYNTAX.search(before.lower()) and not _tags(before, lexicon) & {"read", "run"}:
+            return Intent.SAMPLE
+        return Intent.RUN if _nearest_verb(before, lexicon) is Intent.RUN else Intent.READ
+    introduction = lead_in(document, span.start)
+    is_member = context is None or bool(context.block.item) or context.block.kind is Kind.ROW
+    leads = introduction[0] if introduction and is_member else ""
+    is_anchored = bool(mention.prefix)  # a skill-folder variable leaves no doubt about whose file it is
+    if context is None:
+        placed = document.block_at(span.start)
+        if not placed or not placed.block.fence:
+            return Intent.SAMPLE
+        earlier = document.text[max(placed.base + placed.block.start, span.start - 2000) : span.start]
+        if not is_anchored and (_ELSEWHERE.search(earlier) or _is_guarded(leads, lexicon)):
+            return Intent.SAMPLE
+        line = earlier.rpartition("\n")[2].lstrip()
+        is_command = placed.block.fence.language in SHELL_LANGUAGES or bool(line) or mention.path.startswith("./")
+        if mention.role == "run" and is_command and not line.startswith("#"):
+            return Intent.RUN
+        return Intent.READ if re.match(r"(?:cat|less|head|Read)\b", line) else Intent.NONE
+    verb = Intent.RUN if mention.role == "run" else _nearest_verb(context.before, lexicon)
+    if verb is Intent.OUTPUT:
+        return verb
+    if not is_anchored and _is_guarded(f"{context.before} {context.after}", lexicon, context.before):
+        return Intent.SAMPLE
+    if verb is not Intent.NONE:
+        return verb
+    if re.match(r"\W*+(?:is|are|will be|gets?) (?:created|generated|written|saved)", context.after):
+        return Intent.OUTPUT
+    if not context.after.isascii() and (verb := _nearest_verb(context.after[:30], lexicon)) is not Intent.NONE:
+        return verb  # Japanese and Korean put the verb last
+    if leads and (_is_guarded(leads, lexicon) or "guard" in _tags(heading_above(document, span.start), lexicon)):
+        return Intent.SAMPLE
+    return _nearest_verb(leads, lexicon)
+
+
+def _is_guarded(text: str, lexicon: Lexicon, before: str | None = None) -> bool:
+    """ "For example" excuses a path that follows it; "see the file for examples" does not."""
+    lower = folded(text)
+    if _OTHER_SKILL.search(lower):
+        return True
+    if "guard" not in _tags(lower, lexicon):
+        return False
+    position = len(text if before is None else before)
+    weak = re.compile(r"examples?|e\.g|eg|such as|for instance|like|sample|not|bad|wrong|示例|例如|比如|例")
+    for guard in lexicon.find("guard", lower):
+        if not weak.fullmatch(guard.of(lower)):
+            return True
+        # Before the path, with no order to read or run it in between.
+        is_before = guard.end <= position and (
+            before is None or "read" not in _tags(lower[guard.end : position], lexicon)
+        )
+        is_object = (
+            guard.of(lower).startswith("example") and _nearest_verb(lower[: guard.start], lexicon) is not Intent.NONE
+        )
+        if is_before and not is_object:
+            return True
+    return False

@@ -1,0 +1,86 @@
+"""Text that was left to be written."""
+
+import re
+from collections.abc import Iterator
+
+from skillgauge.facts.fences import is_misread
+from skillgauge.facts.scaffold import MARKER, SCAFFOLD
+from skillgauge.facts.sentences import heading_above
+from skillgauge.facts.skill import Skill
+from skillgauge.model.findings import Finding, Rule, Severity
+from skillgauge.rules.registry import check, head_check
+from skillgauge.syntax.blocks import Chunk, Kind
+from skillgauge.syntax.inline import inlines
+from skillgauge.syntax.text import Span
+
+PLACEHOLDER = Rule(
+    "placeholder",
+    "R5",
+    Severity.WARNING,
+    "A placeholder stands where a step or a description should be.",
+    "The agent takes the skill as finished, and skips the step or guesses at it. A note in side matter is only info.",
+    "3. TODO: explain how to publish",
+    "3. Publish with `gh release create`.",
+)
+
+_MARK = r"(?:TODO|TBD|FIXME|XXX|WIP)"
+_STANDS_ALONE = re.compile(
+    rf"[\[(*_\s]*+(?:{_MARK}[\])*_]*+\s*+(?:[:：(]|-\s|—|[.。]?\s*+$)"
+    r"|(?i:(?:coming soon|to be (?:written|added|done|determined|completed)|fill (?:this )?in later|placeholder"
+    r"|lorem ipsum\b.*|(?:add|insert|write|describe|your)\b[\w ]{0,30}\bhere(?=\]))[\])*_.\s]*+$)"
+    r"|待补充|待完善|待填写|待实现)"
+)
+_ENDS_IN_MARK = re.compile(rf"(?<=[:：—-])\s*+[\[(*]*+({_MARK}|待补充)[\])*.\s]*+$")
+_SIDE_MATTER = re.compile(r"note|future|roadmap|known|appendix|idea|backlog|todo|later|备注|附录|后续", re.IGNORECASE)
+_HINT = re.compile(rf"{_MARK}|(?i:coming soon|to be |in later|placeholder|lorem|here\])|待")
+
+
+def _placeholders(chunk: Chunk) -> list[tuple[Span, bool]]:
+    """Each with whether it takes the place of a whole block."""
+    found = []
+    if _HINT.search(chunk.text):
+        for inline in inlines(chunk).values():
+            block, prose = inline.block, inline.prose
+            whole = _STANDS_ALONE.match(prose) if block.kind is Kind.PARAGRAPH else None
+            if MARKER in prose:
+                found += [(Span(*match.span()).shift(block.start), True) for match in SCAFFOLD.finditer(prose)]
+            elif whole and not _defines_the_mark(prose):
+                found.append((Span(block.start, min(block.end, block.start + 80)), True))
+            elif block.kind is not Kind.ROW and (tail := _ENDS_IN_MARK.search(prose[-40:])):
+                is_step = block.item == "ordered" or block.kind is Kind.HEADING
+                found.append((Span(*tail.span(1)).shift(max(block.start, block.end - 40)), is_step))
+        for block in chunk.blocks:
+            if block.kind is Kind.COMMENT and (note := re.search(rf"<!--\s*+{_MARK}\b", block.span.of(chunk.text))):
+                found.append((Span(*note.span()).shift(block.start), False))
+    return found
+
+
+def _defines_the_mark(prose: str) -> bool:
+    """As in a glossary: "**TODO**: work that is planned"."""
+    return bool(
+        re.match(rf"\*\*{_MARK}\*\*\s*+[:—-]\s*+(?:an?|the|work|marks?|for|used|items?)\b", prose, re.IGNORECASE)
+    )
+
+
+@check
+def in_body(skill: Skill) -> Iterator[Finding]:
+    for base, (relative, is_whole) in skill.document.each(_placeholders):
+        span = relative.shift(base)
+        if is_misread(skill.document, span.start):
+            continue
+        if is_whole and not _SIDE_MATTER.search(heading_above(skill.document, span.start)):
+            yield PLACEHOLDER.at(span, "A placeholder stands here, so the agent must guess. Write the step.", cap=0)
+        else:
+            yield PLACEHOLDER.at(
+                span, "This was left to be written. Finish or remove it.", severity=Severity.INFO, cap=1
+            )
+
+
+@head_check
+def in_frontmatter(skill: Skill) -> Iterator[Finding]:
+    entry = skill.frontmatter.by_key.get("description")
+    if entry:
+        span = entry.value.span
+        found = [Span(*match.span()).shift(span.start) for match in SCAFFOLD.finditer(span.of(skill.frontmatter.text))]
+        for place in found or ([span] if _STANDS_ALONE.match(entry.value.text) else []):
+            yield PLACEHOLDER.at(place, "The agent will see this placeholder in the description. Fill it in.")

@@ -1,0 +1,209 @@
+"""Links, paths and anchors that lead nowhere."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from posixpath import basename, splitext
+
+from skillgauge.facts.fences import is_misread
+from skillgauge.facts.paths import respelt
+from skillgauge.facts.references import Reference, Resolver, Status, doubtful, resolver_of, rough_links, uses
+from skillgauge.facts.scaffold import UNWRITTEN
+from skillgauge.facts.skill import Skill
+from skillgauge.model.findings import Finding, Fix, NewFile, Rule, Safety, Severity, quoted, replacing
+from skillgauge.model.snapshot import CODE_SUFFIXES, ENTRY, MARKDOWN_SUFFIXES, Bundle, File, suffix_of
+from skillgauge.model.tables import nearest
+from skillgauge.rules.registry import check
+from skillgauge.rules.reliability.near_matches import near_match
+from skillgauge.rules.reliability.path_intent import Intent, intent_of
+from skillgauge.syntax import limits
+from skillgauge.syntax.headings import anchor_key, anchors, rough_anchors
+from skillgauge.syntax.memo import derived
+from skillgauge.syntax.mentions import LINK_FORMS
+from skillgauge.syntax.text import Span
+
+DEAD_LINK = Rule(
+    "dead-link",
+    "R2",
+    Severity.ERROR,
+    "A link, image or reference definition points at a file that is not there.",
+    "The agent follows the link, finds nothing, and goes on without the instructions or makes some up.",
+    "See [the schema](references/schema.md).",
+    "See [the schema](references/schemas.md).",
+    "Points to the nearest existing file, or creates the missing one.",
+)
+DEAD_PATH = Rule(
+    "dead-path",
+    "R2",
+    Severity.WARNING,
+    "Prose or code names a bundled file that is not there.",
+    "A step that reads or runs a missing file fails. A path that no step reads or runs is only noted, since it may "
+    "be an example or a file in the user's project.",
+    "Run `python scripts/fill.py`.",
+    "Run `python scripts/fill_form.py`.",
+    "Points to the nearest existing file, or creates the missing one.",
+)
+PATH_CASE = Rule(
+    "path-case",
+    "R2",
+    Severity.WARNING,
+    "A path differs from a bundled file only in letter case.",
+    "It works on macOS and Windows, and fails on Linux, where most agents run.",
+    "Read FORMS.md first.",
+    "Read forms.md first.",
+    "Corrects the case (safe).",
+)
+DEAD_ANCHOR = Rule(
+    "dead-anchor",
+    "R2",
+    Severity.WARNING,
+    "A link names a heading that the file does not have.",
+    "The section was renamed or removed, so the agent will not find what the link promises.",
+    "Follow [the voice rules](references/style.md#voice).",
+    "Follow [the tone rules](references/style.md#tone).",
+    "Points to the nearest heading.",
+)
+_NOT_A_HEADING = re.compile(r"(?:L\d+(?:-L?\d+)?|top|readme|[:!/].*|.*[={<$].*)$", re.IGNORECASE)
+
+
+@check
+def in_entry(skill: Skill) -> Iterator[Finding]:
+    return _in_file(skill, skill.snapshot.entry)
+
+
+@check
+def in_other_files(skill: Skill) -> Iterator[Finding]:
+    resolver = resolver_of(skill)
+    for file, links_to_entry in _suspects(skill.bundle, resolver):
+        # Findings hold until the resolver changes, unless they depend on the entry's headings.
+        key = resolver, anchors(skill.document) if links_to_entry else None
+        if (known := file.cache.get(in_other_files)) is None or known[0] != key:
+            known = file.cache[in_other_files] = key, list(_in_file(skill, file))
+        yield from known[1]
+
+
+@derived
+def _suspects(bundle: Bundle, resolver: Resolver) -> list[tuple[File, bool]]:
+    """The Markdown files that are worth parsing, each with whether it links to a heading in SKILL.md."""
+    found = []
+    for file in bundle.own_files:
+        # A template's links are meant for where it is copied to.
+        if not file.is_markdown or re.search(
+            r"template|^(?:assets|examples?|evals?|tests?)/|^readme", file.path.lower()
+        ):
+            continue
+        is_suspect = links_to_entry = False
+        for link in rough_links(file):
+            target = resolver.resolve(link, file.path)
+            if target.status in (Status.MISSING, Status.WRONG_CASE, Status.UNWRITTEN):
+                is_suspect = True
+            elif link.anchor and target.path == ENTRY:
+                is_suspect = links_to_entry = True
+            elif link.anchor and (linked := resolver.file(target.path)) and linked.is_markdown:
+                is_suspect = is_suspect or anchor_key(link.anchor) not in _rough_anchors(linked)
+        if is_suspect:
+            found.append((file, links_to_entry))
+    return found
+
+
+@derived
+def _rough_anchors(file: File) -> frozenset[str]:
+    return rough_anchors(file.text or "")
+
+
+def _in_file(skill: Skill, file: File) -> Iterator[Finding]:
+    document = file.document
+    candidates = document.each(doubtful, resolver_of(skill), file.path)
+    findings = (
+        _finding(skill, file, base, reference)
+        for base, reference in candidates
+        if file.path == ENTRY or reference.mention.form in LINK_FORMS
+    )
+    shown = (finding for finding in findings if finding and not is_misread(document, finding.span.start))
+    return islice(shown, limits.FINDINGS_PER_CHECK)
+
+
+def _finding(skill: Skill, file: File, base: int, reference: Reference) -> Finding | None:
+    mention, target = reference
+    span, name = mention.span.shift(base), quoted(mention.path, 80)
+    is_link = mention.form in LINK_FORMS
+    if target.status in (Status.FOUND, Status.BY_NAME, Status.UNASKED):
+        return _dead_anchor(skill, file, base, reference) if is_link else None
+    if not is_link and (mention.role == "write" or target.path in uses(skill).written):
+        return None
+    intent = intent_of(skill, file.document, span, mention)
+    if intent is Intent.OUTPUT and not is_link:
+        return None
+    loudest = Severity.ERROR if is_link and file.path == ENTRY else Severity.WARNING
+    at = partial(Rule.at, span=span, path=file.path, subject=target.path)
+    if target.status is Status.WRONG_CASE:
+        message = (
+            f"{name} differs in letter case from {quoted(target.path, 80)}, so it is missing on Linux. Match the case."
+        )
+        new = respelt(reference, target.path, file.document.text, base)
+        fix = replacing(f"Point to {new}", Safety.SAFE, span, new, file.path)
+        return at(PATH_CASE, message=message, severity=loudest, cap=1, fixes=partial(tuple, [fix]))
+    rule = DEAD_LINK if is_link else DEAD_PATH
+    if is_link:
+        severity = Severity.INFO if intent is Intent.SAMPLE else loudest
+    else:
+        is_needed = intent in (Intent.READ, Intent.RUN) or (mention.form == "prose" and intent is Intent.NONE)
+        severity = Severity.WARNING if is_needed else Severity.INFO
+    is_run = intent is Intent.RUN and suffix_of(target.path) not in MARKDOWN_SUFFIXES
+    cap = 2 if severity is Severity.INFO else 0 if is_run else 1
+    if target.status is Status.UNWRITTEN:
+        message = f"{name} is not written yet. Write it, and delete its TODO line."
+        return at(rule, message=message, severity=severity, cap=cap)
+    match = near_match(skill.bundle, target.path)
+    advice = f"Did you mean {quoted(match, 80)}?" if match else "Add the file, or correct the path."
+    follows = "" if severity is Severity.INFO else ", so this step fails" if is_run else ", so the agent cannot open it"
+    fixes = partial(_repairs, file, base, reference, match)
+    where = "does not exist" if is_link or target.path.startswith("../") else "is not in the skill"
+    return at(rule, message=f"{name} {where}{follows}. {advice}", severity=severity, cap=cap, fixes=fixes)
+
+
+def _repairs(file: File, base: int, reference: Reference, match: str | None) -> Iterator[Fix]:
+    mention, target = reference
+    if match:
+        new = respelt(reference, match, file.document.text, base)
+        yield replacing(f"Point to {new}", Safety.UNSAFE, mention.span.shift(base), new, file.path)
+    suffix = suffix_of(target.path)
+    if target.path.startswith("../"):
+        return
+    if suffix in MARKDOWN_SUFFIXES:
+        title = re.sub(r"[-_]+", " ", splitext(basename(target.path))[0]).capitalize()
+        text = f"# {title}\n\n{UNWRITTEN}\n"
+    elif suffix in (".js", ".mjs", ".cjs", ".ts", ".go", ".rs", ".swift", ".java"):
+        text = f"// {UNWRITTEN}\n"
+    elif suffix in CODE_SUFFIXES | {".yaml", ".yml", ".toml", ".txt"}:
+        text = f"# {UNWRITTEN}\n"
+    else:
+        return
+    yield Fix(f"Create {target.path}", Safety.SCAFFOLD, new_files=(NewFile(target.path, text),))
+
+
+def _dead_anchor(skill: Skill, file: File, base: int, reference: Reference) -> Finding | None:
+    mention, target = reference
+    linked = skill.snapshot.file(target.path)
+    if not mention.anchor or not mention.anchor_span or not linked or not linked.is_markdown or not linked.text:
+        return None
+    key = anchor_key(mention.anchor.removeprefix("user-content-"))
+    if _NOT_A_HEADING.match(mention.anchor) or (
+        linked is not file and target.path != ENTRY and key in _rough_anchors(linked)
+    ):
+        return None
+    known = anchors(linked.document)
+    if key in known or linked.document.limit:
+        return None
+    span = mention.anchor_span.shift(base)
+    where = "This file" if linked is file else quoted(target.path, 80)
+    message = f"{where} has no heading for {quoted('#' + mention.anchor)}. Point to a heading that it has."
+    fixes = partial(_nearest_heading, mention.anchor, known, file.path, span)
+    subject = f"{target.path}#{key}"
+    return DEAD_ANCHOR.at(span, message, path=file.path, cap=1, subject=subject, fixes=fixes)
+
+
+def _nearest_heading(anchor: str, known: dict[str, str], path: str, span: Span) -> Iterator[Fix]:
+    if match := nearest(anchor.lower()[:200], list(known.values())[:2000], 0.5):
+        yield replacing(f"Point to #{match}", Safety.UNSAFE, span, match, path)

@@ -1,0 +1,45 @@
+"""Files that the agent will never use."""
+
+from collections.abc import Iterator
+
+from skillgauge.facts.layout import clutter, unmentioned_references
+from skillgauge.facts.skill import Skill
+from skillgauge.model.findings import Finding, Rule, Severity, quoted
+from skillgauge.model.snapshot import File
+from skillgauge.rules.registry import check
+from skillgauge.syntax.text import Span
+
+CLUTTER = Rule(
+    "clutter-file",
+    "S4",
+    Severity.INFO,
+    "A file for human readers lies in the skill.",
+    "A changelog or installation guide is shipped with the skill and listed to the agent, which has no use for it.",
+    "pdf-forms/CHANGELOG.md",
+    "CHANGELOG.md, beside the skill's folder",
+)
+UNMENTIONED = Rule(
+    "unmentioned-reference",
+    "S2",
+    Severity.WARNING,
+    "Nothing mentions a file in references/.",
+    "The agent opens a reference file only when it is told to, so this one is never read.",
+    "(references/fields.md exists, and SKILL.md does not name it)",
+    "For the field types, read [fields.md](references/fields.md).",
+)
+
+
+def _first_line(file: File) -> Span:
+    return Span(0, len((file.text or "")[:120].partition("\n")[0]))
+
+
+@check
+def unused_files(skill: Skill) -> Iterator[Finding]:
+    for file in clutter(skill):
+        message = (
+            f"{quoted(file.path)} is for human readers, and the agent has no use for it. Move it out of the skill."
+        )
+        yield CLUTTER.at(_first_line(file), message, path=file.path)
+    for file in unmentioned_references(skill):
+        message = f"Nothing mentions {quoted(file.path, 80)}, so it is never read. Say in SKILL.md when to read it."
+        yield UNMENTIONED.at(_first_line(file), message, path=file.path)

@@ -1,0 +1,140 @@
+"""Comments that hide a finding. They never change the score, and never hide a critical finding."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from skillgauge.model.findings import Finding, Fix, Rule, Safety, Severity, quoted, replacing
+from skillgauge.model.snapshot import ENTRY, File, suffix_of
+from skillgauge.syntax.blocks import Chunk, Kind
+from skillgauge.syntax.inline import inlines
+from skillgauge.syntax.memo import derived
+from skillgauge.syntax.text import Span, line_around
+
+UNUSED = Rule(
+    "unused-suppression",
+    None,
+    Severity.HINT,
+    "A suppression comment hides nothing.",
+    "The finding is gone, its code is misspelt, or it is critical and cannot be hidden. Left in place, the comment "
+    "would hide the next real one.",
+    "<!-- skillgauge-disable-next-line dead-link -->\nRead [the guide](references/guide.md).",
+    "Read [the guide](references/guide.md).",
+    "Removes the comment.",
+)
+
+_BODY = r"[ \t]*+skillgauge-disable-(next-line|line|file)\b((?:[ \t,]++[a-z][a-z0-9]*+(?:-[a-z0-9]++)*+)*+)"
+_IN_MARKDOWN = re.compile(rf"<!--{_BODY}[^\n]{{0,300}}?-->")
+_IN_CODE = re.compile(rf"(?:#|//){_BODY}[^\n]*+")
+
+
+class Suppression(NamedTuple):
+    span: Span
+    scope: str
+    codes: tuple[str, ...]  # none: every rule
+    reach: Span  # where a finding must start
+
+    def hides(self, finding: Finding) -> bool:
+        is_named = not self.codes or finding.rule.code in self.codes
+        return is_named and not finding.critical and self.reach.holds(finding.span.start)
+
+
+def _in_chunk(chunk: Chunk) -> list[re.Match[str]]:
+    if "skillgauge-disable" not in chunk.text:
+        return []
+    code = [block.span for block in chunk.blocks if block.kind in (Kind.FENCE, Kind.INDENTED)]
+    code += [span for inline in inlines(chunk).values() for span in inline.code]
+    found = list(_IN_MARKDOWN.finditer(chunk.text))[:500]
+    return [match for match in found if not any(span.holds(match.start()) for span in code)]
+
+
+@derived
+def suppressions(file: File) -> list[Suppression]:
+    text = file.text or ""
+    if file.path != ENTRY and "skillgauge-disable" not in text:
+        return []
+    if file.is_markdown:
+        document = file.document
+        found = [(0, match) for match in _IN_CODE.finditer(document.frontmatter.text)] + document.each(_in_chunk)
+    else:
+        found = [(0, match) for match in _IN_CODE.finditer(text)]
+    return [
+        Suppression(span, match[1], tuple(match[2].replace(",", " ").split()), _reach(file, span, match[1]))
+        for base, match in found[:500]
+        for span in [Span(*match.span()).shift(base)]
+    ]
+
+
+def _reach(file: File, comment: Span, scope: str) -> Span:
+    text = file.text or ""
+    if scope == "file":
+        return Span(0, len(text))
+    line = line_around(text, comment.start)
+    if scope == "line":
+        return line
+    gap = re.compile(r"(?:\s*+(?:<!--|#|//)[ \t]*+skillgauge-disable[^\n]*+)*+\s*+").match(text, line.end)
+    assert gap
+    reach = line_around(text, gap.end())
+    if not file.is_markdown:
+        return reach
+    # No comment can stand inside a fence, a table or a YAML value, so one before it covers all of it.
+    if reach.start < file.document.body_start:
+        entry = next((entry for entry in file.document.frontmatter.entries if reach.holds(entry.key_span.start)), None)
+        return Span(reach.start, max(reach.end, line_around(text, entry.value.span.end).end)) if entry else reach
+    placed = file.document.block_at(reach.end)
+    return Span(reach.start, placed.base + placed.block.end) if placed and placed.block.fence else reach
+
+
+def unused(file: File, suppression: Suppression, names_critical: bool) -> Finding:
+    what = f"no {quoted(', '.join(suppression.codes))} finding" if suppression.codes else "nothing"
+    reason = "A critical finding cannot be suppressed." if names_critical else f"This comment hides {what}."
+    return UNUSED.at(
+        suppression.span, f"{reason} Remove it.", path=file.path, fixes=partial(_removal, file, suppression.span)
+    )
+
+
+def _removal(file: File, comment: Span) -> Iterator[Fix]:
+    text = file.text or ""
+    line = line_around(text, comment.start)
+    start = len(text[: comment.start].rstrip(" \t"))
+    is_alone = start <= line.start and not text[comment.end : line.end].strip()
+    span = Span(line.start, min(len(text), line.end + 1)) if is_alone else Span(max(start, line.start), comment.end)
+    yield replacing("Remove the comment", Safety.UNSAFE, span, "", file.path)
+
+
+def suppressing(file: File, finding: Finding) -> Iterator[Fix]:
+    """The edits that would add a comment to hide the finding."""
+    text, code = file.text, finding.rule.code
+    if finding.critical or finding.rule is UNUSED or text is None or not (file.is_markdown or file.is_code):
+        return
+    line = line_around(text, finding.span.start)
+    slashes = suffix_of(file.path) in (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".go", ".rs", ".swift", ".java")
+    remark = "// {}" if slashes else "# {}"
+    above: int | None = line.start
+    if file.is_markdown:
+        document = file.document
+        placed = document.block_at(line.end) if line.start >= document.body_start else None
+        if line.start < document.body_start:
+            keys = [entry.key_span.start for entry in document.frontmatter.entries if entry.key_span.start <= line.end]
+            above = line_around(text, keys[-1]).start if keys else None
+        elif placed and placed.block.kind in (Kind.FENCE, Kind.INDENTED, Kind.DEFINITION):
+            remark, above = "<!-- {} -->", line_around(text, placed.base + placed.block.start).start
+        else:
+            above = None
+            comment = f" <!-- skillgauge-disable-line {code} -->"
+            yield replacing(
+                f"Suppress {code} on this line", Safety.SCAFFOLD, Span(line.end, line.end), comment, file.path
+            )
+    elif text.startswith("#!", line.start) or text[: line.start].endswith("\\\n"):
+        above = None
+    if above is not None:
+        indent = re.match(r"[ \t>]*", text[above : above + 200])
+        comment = f"{indent[0] if indent else ''}{remark.format(f'skillgauge-disable-next-line {code}')}\n"
+        yield replacing(f"Suppress {code} on this line", Safety.SCAFFOLD, Span(above, above), comment, file.path)
+    if file.is_markdown:
+        at, remark = file.document.body_start, "<!-- {} -->"
+    else:
+        at = min(len(text), line_around(text, 0).end + 1) if text.startswith("#!") else 0
+    comment = ("\n" if at and text[at - 1] != "\n" else "") + remark.format(f"skillgauge-disable-file {code}") + "\n"
+    yield replacing(f"Suppress {code} in this file", Safety.SCAFFOLD, Span(at, at), comment, file.path)

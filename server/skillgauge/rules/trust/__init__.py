@@ -1,0 +1,1 @@
+"""T: what a skill runs, reads and hides."""

@@ -1,0 +1,157 @@
+"""I: Instruction."""
+
+from itertools import islice
+
+from skillgauge.facts import body
+from skillgauge.facts.fences import Example, examples
+from skillgauge.model.findings import counted
+from skillgauge.model.report import Evidence, ItemScore
+from skillgauge.score.basis import Basis, Scorer, cited, not_assessed, result, seen
+from skillgauge.syntax.document import Column
+from skillgauge.syntax.memo import derived
+from skillgauge.syntax.mentions import SHELL_LANGUAGES
+
+
+def instructing(score: Scorer, *, reads_wording: bool = True) -> Scorer:
+    """An I or E item: 0 for a body that instructs nothing, and not assessed where its wording cannot be read."""
+
+    def scorer(basis: Basis) -> ItemScore:
+        has_content = basis.first("command") or len(basis.first("statement", 3)) > 2 * (not distinct_examples(basis))
+        if not has_content:
+            advice = "Write instructions that are specific to the task."
+            return result(0, "The body has no instruction specific to its task.", advice=advice)
+        return score(basis) if basis.is_assessed or not reads_wording else not_assessed(basis.language)
+
+    return scorer
+
+
+@derived
+def _distinct(column: Column[tuple[Example, ...]]) -> list[tuple[int, Example]]:
+    found: dict[str, tuple[int, Example]] = {}
+    for number in column.filled:
+        for example in column.values[number]:
+            found.setdefault(example.key, (number, example))
+    return list(found.values())
+
+
+def distinct_examples(basis: Basis) -> list[tuple[int, Example]]:
+    """Each after the number of its chunk."""
+    return _distinct(basis.skill.document.column(examples))
+
+
+def exact_command(basis: Basis) -> list[int]:
+    starts = basis.skill.document.starts
+    commands = (
+        starts[number] + each.start for number, each in distinct_examples(basis) if each.language in SHELL_LANGUAGES
+    )
+    return list(islice(commands, 1))
+
+
+def steps(basis: Basis) -> list[int]:
+    """Numbered commands, or numbered headings with commands among them."""
+    most = basis.thresholds.ordered_steps
+    numbered = basis.first("step", most)
+    titled = basis.first("step_title", most) if len(basis.first("command", most)) == most else []
+    return max(numbered, titled, key=len)
+
+
+def imperative_voice(basis: Basis) -> ItemScore:
+    if narrative := basis.by_code.get("human-narrative"):
+        return ItemScore(0, cited(narrative))
+    if not basis.is_assessed:
+        return not_assessed(basis.language)
+    hedges = basis.first("hedge", basis.thresholds.hedges)
+    if len(hedges) == basis.thresholds.hedges:
+        return ItemScore(
+            1, tuple(Evidence("This is hedged.", offset) for offset in hedges), "Turn suggestions into commands."
+        )
+    commands = basis.first("command", 2)
+    if len(commands) < 2:
+        return result(1, "The body describes, and gives next to no commands.", min(commands, default=None))
+    return result(2, "The body gives commands, and tells no story or history.", commands[0])
+
+
+@derived
+def _task_sections(column: Column[frozenset[str]]) -> list[int]:
+    """The chunks that open a section with a command in it."""
+    found: list[int] = []
+    heading = None
+    for number in column.filled:
+        if "heading" in column.values[number]:
+            heading = number
+        if heading is not None and "command" in column.values[number]:
+            found.append(heading)
+            heading = None
+            if len(found) == 3:
+                break
+    return found
+
+
+def organised_by_task(basis: Basis) -> ItemScore:
+    commands = basis.first("command", basis.thresholds.instructions)
+    sections = _task_sections(body.signals(basis.skill))
+    if len(ordered := steps(basis)) == basis.thresholds.ordered_steps:
+        return result(2, "The body follows the task's steps.", ordered[0])
+    if len(sections) == 3 and len(basis.first("command", 2 * len(commands))) == 2 * basis.thresholds.instructions:
+        return result(2, "Three or more sections hold commands.", basis.skill.document.starts[sections[0]])
+    if commands or distinct_examples(basis):
+        return result(
+            1, "Few sections tell the agent what to do, and no steps are numbered.", min(commands, default=None)
+        )
+    return result(0, "No section holds a command or an example.")
+
+
+def example_fences(basis: Basis) -> ItemScore:
+    found, starts = distinct_examples(basis), basis.skill.document.starts
+    if not found:
+        return result(0, "There is no fence with anything in it.")
+    faults = [
+        each for code in ("unclosed-fence", "nested-fence", "untagged-fence") for each in basis.by_code.get(code, ())
+    ]
+    if faults:
+        return ItemScore(1, cited(faults), "Close each fence, and open it with its language.")
+    evidence = tuple(
+        Evidence(f"An example in {each.language[:20]}.", starts[number] + each.start) for number, each in found[:2]
+    )
+    if len(found) < basis.thresholds.examples:
+        return ItemScore(1, evidence, "Add another, different example.")
+    return ItemScore(2, evidence)
+
+
+def executable(basis: Basis) -> ItemScore:
+    ordered, checks = steps(basis), basis.first("check", 2)
+    is_ordered = len(ordered) == basis.thresholds.ordered_steps
+    evidence = (
+        seen(
+            "The steps are in order.",
+            ordered if is_ordered else [],
+            f"There are not {basis.thresholds.ordered_steps} numbered steps.",
+        ),
+        seen("This checks a result or handles a failure.", checks, "Nothing checks a result or handles a failure."),
+    )
+    if is_ordered and checks:
+        return ItemScore(2, evidence)
+    is_practical = ordered or checks or exact_command(basis) or len(basis.first("command", 8)) == 8
+    return ItemScore(1 if is_practical else 0, evidence)
+
+
+def strictness(basis: Basis) -> ItemScore:
+    risks = basis.first("risk", 2)
+    if len(risks) < 2:
+        return result(2, "Few or no steps delete, deploy or pay, so none needs to be exact.")
+    commands, guards = exact_command(basis), basis.first("limit") or basis.first("check")
+    evidence = (
+        Evidence(f"{counted(len(risks), 'step')} or more can do lasting harm.", risks[0]),
+        seen("An exact command is given.", commands, "No exact command is given."),
+        seen("A limit or a check guards the work.", guards, "No limit or check guards the work."),
+    )
+    return ItemScore(bool(commands) + bool(guards), evidence)
+
+
+ITEMS: dict[str, Scorer] = {
+    "I1": instructing(imperative_voice, reads_wording=False),
+    "I2": instructing(organised_by_task),
+    "I3": instructing(example_fences, reads_wording=False),
+    "I4": instructing(executable),
+    "I5": instructing(strictness),
+}

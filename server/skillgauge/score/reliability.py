@@ -1,0 +1,137 @@
+"""R: Reliability."""
+
+import re
+from posixpath import basename
+
+from skillgauge.facts.body import NameSearch
+from skillgauge.facts.description import description_of
+from skillgauge.facts.layout import stem_of
+from skillgauge.facts.references import uses
+from skillgauge.facts.scripts import imports, is_test, local_modules, scanned_code
+from skillgauge.model.findings import Finding, counted, quoted
+from skillgauge.model.report import Evidence, ItemScore
+from skillgauge.model.rubric import Rubric
+from skillgauge.model.snapshot import Bundle, File
+from skillgauge.score.basis import Basis, Scorer, by_faults, cited, result
+from skillgauge.syntax.blocks import Chunk
+from skillgauge.syntax.memo import derived
+from skillgauge.syntax.mentions import SHELL_LANGUAGES
+
+_MANIFESTS = ("requirements.txt", "pyproject.toml", "package.json", "environment.yml", "pipfile", "deno.json")
+_COMMAND = re.compile(r"^[ \t]*+(?:\$ |sudo )?([a-z][a-z0-9-]{1,30}+) (?![=(])", re.MULTILINE)
+# Import names that differ from the name under which a package is installed.
+_INSTALLED_AS = {"pil": "pillow", "cv2": "opencv", "bs4": "beautifulsoup", "sklearn": "scikit-learn", "fitz": "pymupdf"}
+_script_search = NameSearch()
+_package_search = NameSearch()
+
+
+def frontmatter(basis: Basis) -> ItemScore:
+    skill = basis.skill
+    found = by_faults(basis, "R1", "")
+    if found.score == 0:
+        return found
+    for key, is_there in (("name", skill.name), ("description", description_of(skill.frontmatter, skill.rubric).text)):
+        if not is_there:
+            return result(0, f"There is no {key}.", skill.frontmatter.place_of(key).start, f"Write the {key}.")
+        value = skill.frontmatter.by_key[key].value
+        if value.shape != "string":
+            return result(1, f"The {key} is a {value.shape}.", value.span.start, "Put it in quotes.")
+    return found if found.score == 1 else result(2, "It parses, with a name and a description.", 0)
+
+
+def _dead(basis: Basis) -> list[Finding]:
+    return list({finding.subject: finding for finding in reversed(basis.capping.get("R2", []))}.values())[::-1]
+
+
+def references_exist(basis: Basis) -> ItemScore:
+    if dead := _dead(basis):
+        is_run = any(finding.cap == 0 for finding in basis.capping["R2"])
+        return ItemScore(0 if len(dead) > 1 or is_run else 1, cited(dead))
+    named = uses(basis.skill).named
+    return result(2, f"No dead reference among {counted(len(named), 'path')} named." if named else "No file is named.")
+
+
+@derived
+def _entry_points(bundle: Bundle) -> tuple[File, ...]:
+    """The scripts that no other script uses."""
+    scripts = [file for file in bundle.own_files if file.path.startswith("scripts/") and file.is_code and file.size]
+    scripts = [file for file in scripts if not is_test(file.path) and basename(file.path)[0] != "_"][:40]
+    return tuple(
+        file
+        for file in scripts
+        if file.path.count("/") == 1
+        and not any(stem_of(file.path) in (other.text or "")[:20_000] for other in scripts if other is not file)
+    )
+
+
+def scripts_callable(basis: Basis) -> ItemScore:
+    skill = basis.skill
+    if missing := [finding for finding in basis.capping.get("R2", []) if finding.cap == 0]:
+        return ItemScore(0, cited(missing))
+    scripts, used = _entry_points(skill.bundle), uses(skill)
+    if not scripts:
+        return result(2, "There is no script in scripts/ to call.")
+    called = [file for file in scripts if file.path in used.run]
+    if not called and not _script_search.found(skill, tuple(f"{stem_of(file.path)} " for file in scripts)):
+        text = f"No command runs {quoted(scripts[0].path)} or any other script."
+        return ItemScore(1, (Evidence(text, 0, scripts[0].path),))
+    offset = skill.document.starts[used.run[called[0].path]] if called else None
+    return result(2, f"Commands are given for the scripts ({counted(len(scripts), 'entry point')}).", offset)
+
+
+@derived
+def _unlisted_imports(bundle: Bundle, scripts: tuple[File, ...]) -> dict[str, Evidence]:
+    """Third-party packages that no manifest, header or other document of the skill names."""
+    local = local_modules(bundle)
+    needed = {
+        name.lower(): Evidence(f"`{name}` is imported, and the skill never says to install it.", offset, file.path)
+        for file in reversed(scripts)
+        if not is_test(file.path) and "# /// script" not in (file.text or "")
+        for name, offset in imports(file).items()
+        if name not in local
+    }
+    if not needed or any(basename(path).lower() in _MANIFESTS for path in bundle.files):
+        return {}
+    documents = " ".join((file.text or "").lower() for file in bundle.own_files if file.is_markdown)
+    return {
+        _INSTALLED_AS.get(name, name): seen
+        for name, seen in needed.items()
+        if _INSTALLED_AS.get(name, name) not in documents
+    }
+
+
+def _tools(chunk: Chunk, rubric: Rubric) -> list[tuple[int, str]]:
+    return [
+        (block.start, name)
+        for block in chunk.blocks
+        if block.fence and block.fence.language in SHELL_LANGUAGES
+        for name in _COMMAND.findall(block.fence.content[:2000].replace("\\\n", " "))[:3]
+        if name not in rubric.names.common_commands
+    ]
+
+
+def dependencies(basis: Basis) -> ItemScore:
+    skill = basis.skill
+    unlisted = _unlisted_imports(skill.bundle, scanned_code(skill))
+    stated = _package_search.found(skill, tuple(unlisted))
+    head = skill.frontmatter.text.lower()
+    if unstated := [seen for name, seen in unlisted.items() if name not in stated and name not in head]:
+        is_sure = any(seen.path in uses(skill).run for seen in unstated) and not basis.first("dependency")
+        return ItemScore(0 if is_sure else 1, tuple(unstated[:3]))
+    if offsets := basis.first("dependency"):
+        return result(2, "What must be installed is stated.", offsets[0])
+    column = skill.document.column(_tools, skill.rubric)
+    if column.filled and "compatibility" not in skill.frontmatter.by_key:
+        offset, name = column.values[column.filled[0]][0]
+        text = f"Commands use `{name}`, and nothing says what must be installed."
+        return result(1, text, skill.document.starts[column.filled[0]] + offset)
+    return result(2, "No command or script needs anything that is not stated.")
+
+
+ITEMS: dict[str, Scorer] = {
+    "R1": frontmatter,
+    "R2": references_exist,
+    "R3": scripts_callable,
+    "R4": dependencies,
+    "R5": lambda basis: by_faults(basis, "R5", "No placeholder stands in the body."),
+}

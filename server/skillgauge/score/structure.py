@@ -1,0 +1,103 @@
+"""S: Structure."""
+
+from skillgauge.facts.description import Description
+from skillgauge.facts.fences import examples
+from skillgauge.facts.layout import REFERENCE_FOLDERS, reading_matter, stem_of
+from skillgauge.facts.references import uses
+from skillgauge.facts.scripts import is_test
+from skillgauge.model.findings import counted, quoted
+from skillgauge.model.report import Evidence, ItemScore
+from skillgauge.model.snapshot import Bundle
+from skillgauge.score.basis import Basis, Scorer, cited, result
+from skillgauge.score.findability import length_band, of_description
+from skillgauge.syntax.blocks import Chunk, Kind
+from skillgauge.syntax.memo import derived
+
+
+def _is_structured(chunk: Chunk) -> bool:
+    return any(block.item or block.kind in (Kind.HEADING, Kind.FENCE, Kind.ROW) for block in chunk.blocks)
+
+
+def body_size(basis: Basis) -> ItemScore:
+    document, thresholds = basis.skill.document, basis.thresholds
+    lines = document.body_lines
+    if not lines:
+        return result(0, "The body is empty.", advice="Write the instructions.")
+    offset = document.lines.starts[lines[0]]
+    if (
+        not any(map(_is_structured, document.chunks))
+        and len(document.text[offset:].split()) > thresholds.unstructured_words
+    ):
+        return result(
+            0, "The body has no heading, list or fence.", offset, "Break the body up with headings and lists."
+        )
+    score = (len(lines) <= thresholds.body_lines) + (len(lines) <= thresholds.body_lines_max)
+    return result(score, f"The body has {counted(len(lines), 'line')}.", offset)
+
+
+def progressive_disclosure(basis: Basis) -> ItemScore:
+    skill, lines = basis.skill, len(basis.skill.document.body_lines)
+    files = reading_matter(skill.bundle, skill.rubric)
+    unmentioned = basis.by_code.get("unmentioned-reference", [])
+    if unmentioned:
+        return ItemScore(1, cited(unmentioned), "Say in SKILL.md when to read each reference file, or remove it.")
+    named = uses(skill).named
+    if linked := [
+        file for file in files if file.size and (file.path in named or file.path.startswith(REFERENCE_FOLDERS))
+    ]:
+        offset = skill.document.starts[named[linked[0].path]] if linked[0].path in named else None
+        return result(
+            2, f"Detail is in {counted(len(linked), 'reference file')}, such as {quoted(linked[0].path)}.", offset
+        )
+    # "About 200 lines": a body somewhat over that is not yet a long one.
+    short = basis.thresholds.short_body_lines
+    score = 2 if lines <= short * 1.1 else 1 if lines <= short * 1.5 else 0
+    return result(score, f"The body has {counted(lines, 'line')}, and no reference file.")
+
+
+@derived
+def _misplaced(bundle: Bundle) -> list[Evidence]:
+    found = []
+    for file in bundle.own_files:
+        top = file.path.rpartition("/")[0].partition("/")[0]
+        if file.is_code and not top and not is_test(file.path):
+            found.append(Evidence(f"{quoted(file.path)} is code, outside scripts/.", 0, file.path))
+        elif file.is_markdown and top == "scripts" and stem_of(file.path) != "readme":
+            found.append(Evidence(f"{quoted(file.path)} is reading matter, among the scripts.", 0, file.path))
+    return found
+
+
+def resource_layout(basis: Basis) -> ItemScore:
+    skill = basis.skill
+    if misplaced := _misplaced(skill.bundle):
+        return ItemScore(1, tuple(misplaced[:3]))
+    column = skill.document.column(examples)
+    fenced = sum(example.lines for number in column.filled for example in column.values[number])
+    if fenced > basis.thresholds.short_body_lines and not any("/" in file.path for file in skill.bundle.own_files):
+        offset = skill.document.starts[column.filled[0]]
+        text = f"{fenced:,} lines of code and samples lie in SKILL.md, and nothing in scripts/, references/ or assets/."
+        return result(0 if fenced > 1.5 * basis.thresholds.short_body_lines else 1, text, offset)
+    return result(2, "No bundled file is out of place." if skill.bundle.own_files else "No bundled file is needed.")
+
+
+def clutter(basis: Basis) -> ItemScore:
+    found = basis.by_code.get("clutter-file", [])
+    return (
+        ItemScore(max(0, 2 - len(found)), cited(found))
+        if found
+        else result(2, "No changelog, guide or the like is bundled.")
+    )
+
+
+def description_size(basis: Basis, description: Description, offset: int) -> ItemScore:
+    score = min(length_band(basis, description), 1 + (description.words <= basis.thresholds.description_words))
+    return result(score, f"The description has {counted(len(description.text), 'character')}.", offset)
+
+
+ITEMS: dict[str, Scorer] = {
+    "S1": body_size,
+    "S2": progressive_disclosure,
+    "S3": resource_layout,
+    "S4": clutter,
+    "S5": of_description(description_size),
+}

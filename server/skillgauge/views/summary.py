@@ -1,0 +1,91 @@
+"""What every view of a score leads with, and what it suggests next."""
+
+from typing import NamedTuple
+
+from skillgauge.model.findings import Severity, counted
+from skillgauge.model.report import Evidence, Report, on_scale
+
+# An error from one of these means that a target host will not load the skill.
+_LOAD_FAULTS = frozenset(
+    (
+        *("frontmatter-missing", "frontmatter-unclosed", "frontmatter-not-first", "invalid-yaml", "file-encoding"),
+        *("description-missing", "byte-order-mark", "space-after-dashes"),
+    )
+)
+
+
+class Step(NamedTuple):
+    item: str
+    gain: float
+    advice: str
+
+
+class Share(NamedTuple):
+    points: int
+    out_of: int
+
+
+def headline(report: Report) -> str:
+    """What must be said before the score; empty when there is no error."""
+    errors = [finding for finding in report.findings if finding.severity is Severity.ERROR]
+    if report.is_critical:
+        return counted(sum(finding.critical for finding in errors), "critical finding")
+    if any(finding.rule.code in _LOAD_FAULTS for finding in errors):
+        return "will not load"
+    return counted(len(errors), "error") if errors else ""
+
+
+def shares(report: Report) -> dict[str, Share]:
+    """The points that are measured, estimated, reviewed and evaluated. The last two only if there are any."""
+    names = {"static": "measured", "heuristic": "estimated", "review": "reviewed", "eval": "evaluated"}
+    scores = {
+        name: [item.score for item in report.items.values() if item.source == source] for source, name in names.items()
+    }
+    return {name: Share(sum(each), 2 * len(each)) for name, each in scores.items() if each or name == "estimated"}
+
+
+def shares_text(report: Report) -> str:
+    return ", ".join(
+        f"{share.points} of {share.out_of} {name}" for name, share in shares(report).items() if share.out_of
+    )
+
+
+def next_steps(report: Report, most: int = 5) -> list[Step]:
+    """What fails the skill first; then the largest gains, measured ones before estimates."""
+    critical = {finding.rule.item for finding in report.findings if finding.critical}
+    reachable = {key: (1 if key == "E3" else 2) - item.score for key, item in report.items.items()}
+    ranked = sorted(
+        (key for key in report.items if reachable[key] > 0),
+        key=lambda key: (key not in critical, -reachable[key], report.items[key].source != "static"),
+    )
+    return [Step(key, on_scale(reachable[key]), report.items[key].advice) for key in ranked[:most]]
+
+
+def line_of(report: Report, evidence: Evidence) -> int | None:
+    """From 1."""
+    file = report.snapshot.file(evidence.path)
+    return file.lines.line(evidence.offset) + 1 if file and evidence.offset is not None else None
+
+
+def name_on_disk(report: Report, path: str) -> str:
+    return report.snapshot.bundle.entry_name if path == report.snapshot.entry.path else path
+
+
+def evidence_text(report: Report, evidence: Evidence) -> str:
+    line = line_of(report, evidence)
+    return f"{name_on_disk(report, evidence.path)}:{line}: {evidence.text}" if line else evidence.text
+
+
+def notes(report: Report) -> list[str]:
+    """What a reader must know to take the score for what it is."""
+    found = list(report.stored.notes)
+    if report.rubric.changes:
+        found.append(f"The configuration changes the rubric: {', '.join(report.rubric.changes)}.")
+    installers = {
+        each.subject for each in (*report.findings, *report.hidden) if each.rule.code == "acknowledged-installer"
+    }
+    return found + [f"The configuration acknowledges the installer at `{address}`." for address in sorted(installers)]
+
+
+def bar(points: int) -> str:
+    return "█" * points + "░" * (10 - points)
