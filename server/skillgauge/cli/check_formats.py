@@ -1,0 +1,77 @@
+"""Findings for programs: JSON, SARIF and GitHub's annotations."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import quote
+
+from skillgauge import __version__
+from skillgauge.cli.checked import Checked, Row
+from skillgauge.rules.registry import all_rules
+from skillgauge.views.escaping import visible
+
+_FINDING_KEYS = Row._fields[: Row._fields.index("fingerprint")]
+_SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note", "hint": "note"}
+
+
+def as_json(skills: list[Checked]) -> Iterator[str]:
+    """A skill to a line, so that a large tree needs no second copy in memory."""
+    yield '{"version": 1, "skills": ['
+    for number, skill in enumerate(skills, 1):
+        described = {key: getattr(skill, key) for key in ("path", "name", "score", "rating", "verdict", "notes")}
+        findings = [dict(zip(_FINDING_KEYS, row, strict=False)) for row in skill.findings]
+        changes = {key: value for key, value in (("fixed", skill.fixed), ("diff", skill.diff)) if value}
+        yield json.dumps({**described, **changes, "findings": findings}) + "," * (number < len(skills))
+    yield "]}"
+
+
+def _sarif_result(row: Row, codes: list[str]) -> dict[str, Any]:
+    region = {"startLine": row.line, "startColumn": row.column, "endLine": row.end_line, "endColumn": row.end_column}
+    # In a SARIF message, brackets would make a link.
+    text = visible(row.message).replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
+    location = {"artifactLocation": {"uri": quote(row.path, errors="surrogateescape")}, "region": region}
+    return {
+        "ruleId": row.code,
+        "ruleIndex": codes.index(row.code),
+        "level": _SARIF_LEVELS[row.severity],
+        "message": {"text": text},
+        "locations": [{"physicalLocation": location}],
+        "partialFingerprints": {"skillgauge/v1": row.fingerprint},
+        "properties": {"critical": row.critical},
+    }
+
+
+def as_sarif(skills: list[Checked]) -> Iterator[str]:
+    rules, codes = all_rules(), list(all_rules())
+    described = [
+        {
+            "id": rule.code,
+            "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": rule.why},
+            "defaultConfiguration": {"level": _SARIF_LEVELS[rule.severity.label]},
+        }
+        for rule in rules.values()
+    ]
+    run = {
+        "tool": {"driver": {"name": "skillgauge", "version": __version__, "rules": described}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_sarif_result(row, codes) for skill in skills for row in skill.findings],
+    }
+    yield json.dumps({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+
+
+def _escaped(text: str, *, is_property: bool = False) -> str:
+    text = visible(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+    return text.replace(":", "%3A").replace(",", "%2C") if is_property else text
+
+
+def as_github(skills: list[Checked]) -> Iterator[str]:
+    for row in (row for skill in skills for row in skill.findings):
+        level = row.severity if row.severity in ("error", "warning") else "notice"
+        # GitHub takes columns only within one line.
+        columns = f",col={row.column},endColumn={row.end_column}" if row.line == row.end_line else ""
+        place = f"file={_escaped(row.path, is_property=True)},line={row.line},endLine={row.end_line}{columns}"
+        yield f"::{level} {place},title=skillgauge {row.code}::{_escaped(row.message)}"
+
+
+FORMATS = {"json": as_json, "sarif": as_sarif, "github": as_github}

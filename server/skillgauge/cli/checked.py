@@ -1,0 +1,172 @@
+"""Checking one skill, down to plain data that another process can take."""
+
+from difflib import unified_diff
+from pathlib import Path
+from typing import NamedTuple
+
+from skillgauge.cli.selection import Job, configurations, load
+from skillgauge.editing.fixing import Fixed, fix_all
+from skillgauge.model.findings import Finding, Safety
+from skillgauge.model.report import Report
+from skillgauge.model.snapshot import ENTRY, Snapshot
+from skillgauge.project.auditing import audit_folder
+from skillgauge.project.baseline import fingerprint
+from skillgauge.project.decoding import decode
+from skillgauge.project.folder import SkillFolder
+from skillgauge.project.workspace import shown_path
+from skillgauge.project.writing import WriteError, rewrite, with_edits
+from skillgauge.syntax.text import BOM, LineIndex, split_lines
+from skillgauge.views.summary import headline, notes
+
+_SECRET_CODES = ("live-credential", "possible-credential")
+_EXCERPT_BEFORE, _EXCERPT_LENGTH = 50, 130
+
+
+class Actions(NamedTuple):
+    fix: bool = False
+    unsafe: bool = False
+    diff: bool = False
+    excerpts: bool = False  # with them comes whether each finding has a fix
+
+
+class Excerpt(NamedTuple):
+    before: str
+    flagged: str
+    after: str
+
+
+class Row(NamedTuple):
+    """A finding. Lines and columns are from 1."""
+
+    code: str
+    item: str | None
+    severity: str
+    critical: bool
+    message: str
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    fingerprint: str
+    excerpt: Excerpt | None = None
+    fix: str = ""  # the safety of its best fix
+
+
+class Checked(NamedTuple):
+    path: str
+    name: str
+    score: float
+    rating: str
+    verdict: str
+    headline: str
+    notes: list[str]
+    findings: list[Row]
+    min_score: float | None
+    baseline: Path | None
+    fixed: int = 0
+    diff: str = ""
+    fixed_stdin: bytes = b""
+    failures: tuple[str, ...] = ()  # of writing
+
+
+def _excerpt(report: Report, finding: Finding, lines: LineIndex) -> Excerpt:
+    line = lines.span(lines.line(finding.span.start))
+    start = max(line.start, finding.span.start - _EXCERPT_BEFORE)
+    end = min(line.end, start + _EXCERPT_LENGTH)
+    shown = list(lines.text[start:end])
+    for secret in (*report.findings, *report.hidden):
+        if secret.rule.code in _SECRET_CODES and secret.path == finding.path:
+            for at in range(max(start, secret.span.start + 4), min(end, secret.span.end)):
+                shown[at - start] = "*"  # a log must not spread it further
+    text, first, last = "".join(shown), finding.span.start - start, min(finding.span.end, end) - start
+    return Excerpt("…" * (start > line.start) + text[:first], text[first:last], text[last:] + "…" * (end < line.end))
+
+
+def rows_of(report: Report, folder: SkillFolder, excerpts: bool) -> list[Row]:
+    paths = {path: shown_path(folder.disk_path(path)) for path in {finding.path for finding in report.findings}}
+    rows = []
+    for finding in report.findings:
+        file, rule = report.snapshot.file(finding.path), finding.rule
+        lines = file.lines if file else LineIndex("")
+        place = [number + 1 for offset in finding.span for number in lines.position(offset)]
+        described = rule.code, rule.item, finding.severity.label, finding.critical, finding.message, paths[finding.path]
+        row = Row(*described, place[0], place[1], place[2], place[3], fingerprint(report.snapshot, finding))
+        if excerpts:
+            safeties = {fix.safety for fix in finding.fixes()}
+            best = next((safety.value for safety in (Safety.SAFE, Safety.UNSAFE) if safety in safeties), "")
+            row = row._replace(excerpt=_excerpt(report, finding, lines), fix=best)
+        rows.append(row)
+    return rows
+
+
+def _changed_paths(before: Snapshot, fixed: Fixed) -> list[str]:
+    paths = {edit.path for fixes in fixed.rounds for fix in fixes for edit in fix.edits}
+    return sorted(paths | ({ENTRY} if before.entry.bom != fixed.report.snapshot.entry.bom else set()))
+
+
+def _diff(folder: SkillFolder, before: Snapshot, fixed: Fixed) -> str:
+    lines = []
+    for path in _changed_paths(before, fixed):
+        old, new = (
+            [line for line in split_lines(BOM * file.bom + (file.text or "")) if line] if file else []
+            for file in (before.file(path), fixed.report.snapshot.file(path))
+        )
+        name = shown_path(folder.disk_path(path))
+        for line in unified_diff(old, new, f"a/{name}", f"b/{name}"):
+            lines.append(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n")
+    return "".join(lines)
+
+
+def _write(folder: SkillFolder, before: Snapshot, fixed: Fixed) -> tuple[str, ...]:
+    failures = []
+    for path in _changed_paths(before, fixed):
+        old, new = before.file(path), fixed.report.snapshot.file(path)
+        assert old and new
+        rounds = [[edit for fix in fixes for edit in fix.edits if edit.path == path] for fixes in fixed.rounds]
+        try:
+            rewrite(folder.disk_path(path), old, rounds, bom=new.bom)
+        except WriteError as error:
+            failures.append(str(error))
+    return tuple(failures)
+
+
+def _fixed_stdin(data: bytes, fixed: Fixed) -> bytes:
+    if not fixed.rounds:
+        return data
+    raw = decode(data).text
+    for fixes in fixed.rounds:
+        raw = with_edits(raw, [edit for fix in fixes for edit in fix.edits if edit.path == ENTRY])
+    return (BOM * fixed.report.snapshot.entry.bom + raw).encode()
+
+
+def check_skill(actions: Actions, job: Job) -> Checked:
+    folder, snapshot, config = load(job)
+    report = audit_folder(folder, snapshot, config, isolated=job.options.isolated)
+    fixed = fix_all(report, config, unsafe=actions.unsafe) if actions.fix or actions.diff else Fixed(report, ())
+    diff, fixed_stdin = "", b""
+    failures: tuple[str, ...] = ()
+    if actions.diff:
+        diff = _diff(folder, snapshot, fixed)
+    elif actions.fix and job.stdin is not None:
+        fixed_stdin, report = _fixed_stdin(job.stdin, fixed), fixed.report
+    elif fixed.rounds:
+        failures = _write(folder, snapshot, fixed)
+        folder, snapshot, config = load(job)
+        report = audit_folder(folder, snapshot, config, isolated=job.options.isolated)
+    return Checked(
+        shown_path(folder.path),
+        snapshot.bundle.folder,
+        report.composite,
+        report.rating,
+        report.verdict,
+        headline(report),
+        notes(report),
+        rows_of(report, folder, actions.excerpts),
+        config.min_score,
+        configurations(job.options).settings_for(folder.path).baseline,
+        0 if failures else sum(map(len, fixed.rounds)),
+        diff,
+        fixed_stdin,
+        failures,
+    )

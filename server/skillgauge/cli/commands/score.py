@@ -1,0 +1,41 @@
+"""Show the TRACE+ score of skills, with the evidence for every point."""
+
+import argparse
+import json
+from functools import partial
+
+from skillgauge.cli.parallel import in_order
+from skillgauge.cli.scorecard import scorecard
+from skillgauge.cli.selection import Job, add_selection_arguments, load, options_of, select
+from skillgauge.cli.terminal import Paint, UsageError
+from skillgauge.project.auditing import audit_folder
+from skillgauge.project.workspace import absolute, shown_path
+from skillgauge.views import markdown
+from skillgauge.views.report_json import report_json
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_selection_arguments(parser)
+    parser.add_argument("--format", choices=["text", "markdown", "json", "jsonl"], default="text")
+
+
+def _rendered(style: str, paint: Paint, job: Job) -> str:
+    folder, snapshot, config = load(job)
+    report = audit_folder(folder, snapshot, config, isolated=job.options.isolated)
+    path = shown_path(folder.path)
+    if style == "text":
+        return "\n".join(scorecard(report, snapshot.bundle.folder if path == "." else path, paint)) + "\n"
+    if style == "markdown":
+        return markdown.scorecard(report, path)
+    return json.dumps(report_json(report, path), indent=2 if style == "json" else None)
+
+
+def run(args: argparse.Namespace) -> int:
+    jobs, is_incomplete = select(args.paths, options_of(args), args.stdin_filename)
+    if args.format == "json" and len(jobs) > 1:
+        if len(args.paths) > 1 or jobs[0].found.entry.parent != absolute(args.paths[0] if args.paths else "."):
+            raise UsageError(f"--format json holds one report, and {len(jobs)} skills were found. Use --format jsonl.")
+        jobs = jobs[:1]  # the skill that was named, without those nested in it
+    for text in in_order(partial(_rendered, args.format, Paint()), jobs):
+        print(text)
+    return 2 if is_incomplete else 0

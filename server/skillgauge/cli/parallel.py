@@ -1,0 +1,43 @@
+"""Running a function over many skills on all cores, with the results in the order of the skills."""
+
+import gc
+import os
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from skillgauge.cli.terminal import Progress
+from skillgauge.rules.registry import all_checks
+
+JobT = TypeVar("JobT")
+ResultT = TypeVar("ResultT")
+_WORTH_A_PROCESS = 16  # jobs
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops the pool; a fix in progress still ends whole
+
+
+def in_order(work: Callable[[JobT], ResultT], jobs: Sequence[JobT]) -> Iterator[ResultT]:
+    all_checks()  # before forking, so that no worker imports the rules again
+    gc.freeze()
+    gc.set_threshold(20_000)
+    progress = Progress(len(jobs), "skills")
+    workers = min(_cores(), len(jobs) // _WORTH_A_PROCESS, 32)
+    pool = None
+    if workers > 1:
+        from concurrent.futures import ProcessPoolExecutor  # slow to import
+
+        pool = ProcessPoolExecutor(workers, initializer=_prepare_worker)
+    try:
+        for done, result in enumerate(pool.map(work, jobs, chunksize=8) if pool else map(work, jobs), 1):
+            progress.update(done)
+            yield result
+    finally:
+        progress.clear()
+        if pool:
+            pool.shutdown(cancel_futures=True)

@@ -1,0 +1,109 @@
+"""The arguments that say which skills to take and how they are configured, and what they select."""
+
+import argparse
+import sys
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from skillgauge.cli.terminal import UsageError, complain
+from skillgauge.model.config import Config
+from skillgauge.model.snapshot import ENTRY, File, Snapshot
+from skillgauge.model.tables import suggestion
+from skillgauge.project.built_in import default_config
+from skillgauge.project.configuration import Configurations
+from skillgauge.project.discovery import Found, discover, is_entry_name
+from skillgauge.project.folder import SkillFolder, file_of
+from skillgauge.project.workspace import absolute, workspace_of
+from skillgauge.syntax import limits
+
+
+class Options(NamedTuple):
+    """Small and plain, to be sent to other processes."""
+
+    config: Path | None = None
+    isolated: bool = False
+    hosts: tuple[str, ...] = ()
+
+
+class Job(NamedTuple):
+    found: Found
+    options: Options
+    stdin: bytes | None = None  # stands in for SKILL.md
+
+
+class Selection(NamedTuple):
+    jobs: list[Job]
+    is_incomplete: bool  # a path could not be searched
+
+
+def add_configuration_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", action="append", default=[], help="a target host; repeat it for several")
+    parser.add_argument("--config", type=Path, metavar="FILE", help="the configuration, instead of the nearest one")
+    parser.add_argument("--isolated", action="store_true", help="ignore configuration, suppressions and stored results")
+
+
+def add_selection_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="a SKILL.md, a skill's folder, a tree to search, or -")
+    parser.add_argument("--stdin-filename", metavar="FILE", help="the SKILL.md that stdin stands for")
+    add_configuration_arguments(parser)
+
+
+def options_of(args: argparse.Namespace) -> Options:
+    default_config().rubric.compile_patterns()
+    known = default_config().known_hosts.by_id
+    if unknown := next((host for host in args.host if host not in known), None):
+        raise UsageError(f"There is no host `{unknown}`.{suggestion(unknown, known)}")
+    return Options(args.config, args.isolated, tuple(args.host))
+
+
+@cache
+def configurations(options: Options) -> Configurations:
+    return Configurations(options.config, isolated=options.isolated, hosts=options.hosts)
+
+
+def select(paths: list[str], options: Options, stdin_filename: str | None = None) -> Selection:
+    """Each skill once, in the order of the paths. Raises UsageError when there is none."""
+    configurations.cache_clear()
+    jobs: dict[Path, Job] = {}
+    errors = []
+
+    def hear(message: str, is_error: bool) -> None:
+        complain(message)
+        errors.append(is_error)
+
+    for path in paths or (["-"] if stdin_filename else ["."]):
+        if path == "-":
+            job = _from_stdin(stdin_filename, options)
+            jobs[job.found.entry] = job
+        else:
+            for found in discover(path, hear, configurations(options).excludes):
+                jobs.setdefault(found.entry, Job(found, options))
+    if not jobs:
+        raise UsageError(f"No SKILL.md was found in {', '.join(paths) or 'this folder'}.")
+    return Selection(list(jobs.values()), any(errors))
+
+
+def select_one(path: str, options: Options) -> Job:
+    """The skill at the path, even if others are nested in it."""
+    jobs = select([path], options).jobs
+    if len(jobs) > 1 and jobs[0].found.entry.parent != absolute(path):
+        raise UsageError(f"{path} holds {len(jobs)} skills. Name one of them.")
+    return jobs[0]
+
+
+def _from_stdin(name: str | None, options: Options) -> Job:
+    if not name or not is_entry_name(Path(name).name):
+        raise UsageError("Reading stdin needs --stdin-filename, with the path of the SKILL.md that it stands for.")
+    entry = absolute(name)
+    data = sys.stdin.buffer.read(limits.MARKDOWN_BYTES + 1)
+    return Job(Found(entry, workspace_of(entry.parent), entry.parent), options, data)
+
+
+def load(job: Job) -> tuple[SkillFolder, Snapshot, Config]:
+    folder = SkillFolder(job.found.entry, job.found.workspace)
+    config = configurations(job.options).config_for(folder.path)
+    if job.stdin is not None:
+        too_large = File(ENTRY, problem=f"is larger than the limit of {limits.MARKDOWN_BYTES // limits.MIB} MiB")
+        folder.stand_in = too_large if len(job.stdin) > limits.MARKDOWN_BYTES else file_of(ENTRY, job.stdin)
+    return folder, folder.snapshot(config), config

@@ -1,0 +1,52 @@
+"""Hovers."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from skillgauge.lsp.open_skill import OpenSkill
+from skillgauge.lsp.server import Server
+from skillgauge.model.snapshot import ENTRY
+from skillgauge.syntax.frontmatter import Placement
+from skillgauge.syntax.text import Span
+from skillgauge.views.escaping import markdown_message
+from skillgauge.views.markdown import description_panel, score_panel
+
+
+def _on_findings(skill: OpenSkill, path: str, offset: int) -> Iterator[tuple[Span, str]]:
+    """The editor shows the message itself; this adds why it matters."""
+    there = {each.rule: each.span for each in skill.report.findings if each.path == path and each.span.holds(offset)}
+    for rule, span in there.items():
+        item = f" ({rule.item} {skill.report.rubric.items[rule.item].title})" if rule.item else ""
+        yield span, f"**{rule.code}**{item}: {markdown_message(rule.why)}"
+
+
+def _on_frontmatter(skill: OpenSkill, offset: int) -> Iterator[tuple[Span, str]]:
+    frontmatter = skill.report.snapshot.entry.document.frontmatter
+    if frontmatter.opening.holds(offset):
+        yield frontmatter.opening, score_panel(skill.report)
+    for entry in frontmatter.entries if frontmatter.placement is not Placement.MISSING else ():
+        span = Span(entry.key_span.start, max(entry.key_span.end, entry.value.span.end))
+        if entry.key == "name" and span.holds(offset):
+            yield span, score_panel(skill.report)
+        elif entry.key == "description" and span.holds(offset):
+            yield span, description_panel(skill.report, skill.config)
+        elif entry.key_span.holds(offset) and (key := skill.config.known_hosts.keys.get(entry.key)):
+            hosts = ", ".join(host.title for host in skill.config.known_hosts.by_id.values() if entry.key in host.keys)
+            yield entry.key_span, f"{markdown_message(key.doc)}\n\nKnown to: {hosts}."
+
+
+def register(server: Server) -> None:
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    def hover(params: types.HoverParams) -> types.Hover | None:
+        if not (home := server.session.locate(params.text_document.uri)):
+            return None
+        skill, path = home
+        places = skill.places(path)
+        offset = places.offset(params.position)
+        parts = [*(_on_frontmatter(skill, offset) if path == ENTRY else ()), *_on_findings(skill, path, offset)]
+        parts += (part for source in server.session.hovers for part in source(skill, path, offset))
+        if not parts:
+            return None
+        text = "\n\n---\n\n".join(text for _, text in parts)
+        return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), places.range(parts[0][0]))

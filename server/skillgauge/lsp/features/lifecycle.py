@@ -1,0 +1,47 @@
+"""Starting up, settings, and the open documents."""
+
+from typing import Any
+
+from lsprotocol import types
+
+from skillgauge.lsp.positions import Encoding
+from skillgauge.lsp.server import Server
+
+
+def _our_settings(options: Any) -> dict[str, Any] | None:
+    """Clients send them bare or under our name."""
+    ours = options.get("skillgauge", options) if isinstance(options, dict) else None
+    return ours if isinstance(ours, dict) else None
+
+
+def register(server: Server) -> None:
+    session = server.session
+
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        chosen = server.workspace.position_encoding or types.PositionEncodingKind.Utf16
+        session.encoding = Encoding(types.PositionEncodingKind(chosen).value)
+        session.settings = _our_settings(params.initialization_options) or {}
+
+    @server.feature(types.INITIALIZED)
+    def initialized(params: types.InitializedParams) -> None:
+        for listener in session.on_initialized:
+            listener()
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
+    def settings_changed(params: types.DidChangeConfigurationParams) -> None:
+        if (settings := _our_settings(params.settings)) is not None and settings != session.settings:
+            session.settings = settings
+            session.reconfigure()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def opened(params: types.DidOpenTextDocumentParams) -> None:
+        session.open(params.text_document.uri, params.text_document.version, params.text_document.text)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def changed(params: types.DidChangeTextDocumentParams) -> None:
+        session.change(params)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def closed(params: types.DidCloseTextDocumentParams) -> None:
+        session.close(params.text_document.uri)

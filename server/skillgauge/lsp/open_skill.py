@@ -1,0 +1,67 @@
+"""A skill that has a file open in the editor."""
+
+from dataclasses import replace
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from pygls.uris import from_fs_path
+
+from skillgauge.lsp.buffer import Buffer
+from skillgauge.lsp.positions import Encoding, Places
+from skillgauge.model.config import Config
+from skillgauge.model.report import Report
+from skillgauge.model.snapshot import ENTRY, Bundle, File, Snapshot
+from skillgauge.project.folder import SkillFolder
+from skillgauge.syntax.text import LineIndex
+
+
+class OpenSkill:
+    report: Report  # of the latest text; set by the session before any request is handled
+
+    def __init__(self, uri: str, folder: SkillFolder | None, name: str, config: Config, encoding: Encoding) -> None:
+        self.uri = uri  # of its SKILL.md
+        self.folder = folder  # None for a document that is not a file
+        self.config = config
+        self.encoding = encoding
+        self.buffers: dict[str, Buffer] = {}  # by path within the skill
+        self.published: dict[str, tuple[int | None, list[dict[str, Any]]]] = {}  # version and diagnostics, by URI
+        self.refresh_seconds = 0.0
+        self._detached = Snapshot(File(ENTRY, ""), Bundle(name, {}, is_detached=True))
+        self._uris: dict[str, str] = {}
+
+    def refresh(self) -> bool:
+        """Look at the disk again. True when anything has changed."""
+        started = perf_counter()
+        has_changed = bool(self.folder and self.folder.refresh())
+        if not has_changed:
+            self.refresh_seconds = perf_counter() - started
+        return has_changed
+
+    def snapshot(self) -> Snapshot:
+        texts = {path: buffer.text for path, buffer in self.buffers.items()}
+        if self.folder:
+            snapshot = self.folder.snapshot(self.config, texts)
+        else:
+            snapshot = self._detached = self._detached.with_text(ENTRY, texts[ENTRY])
+        if ENTRY in self.buffers and self.buffers[ENTRY].bom and not snapshot.entry.bom:
+            return snapshot.with_file(replace(snapshot.entry, bom=True))
+        return snapshot
+
+    def uri_of(self, path: str) -> str:
+        if buffer := self.buffers.get(path):
+            return buffer.uri
+        if path not in self._uris:
+            self._uris[path] = uri_of(self.folder.disk_path(path)) if self.folder else self.uri
+        return self._uris[path]
+
+    def version_of(self, path: str) -> int | None:
+        return self.buffers[path].version if path in self.buffers else None
+
+    def places(self, path: str) -> Places:
+        file, buffer = self.report.snapshot.file(path), self.buffers.get(path)
+        return Places(file.lines if file else LineIndex(""), self.encoding, buffer.bom if buffer else "")
+
+
+def uri_of(path: Path) -> str:
+    return from_fs_path(str(path)) or path.as_uri()

@@ -1,0 +1,59 @@
+"""Columns in the client's encoding."""
+
+from typing import Any
+
+from lsprotocol import types
+
+from skillgauge.syntax.text import LineIndex, Span
+
+_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+
+
+class Encoding:
+    def __init__(self, name: str = "utf-16") -> None:
+        self._codec, self._unit = _CODECS[name]
+
+    def width(self, text: str) -> int:
+        return len(text) if text.isascii() else len(text.encode(self._codec, "surrogatepass")) // self._unit
+
+    def index(self, line: str, column: int) -> int:
+        """The code points before a column. Past the end is the end; within a character is its start."""
+        before = line[: max(0, column)]
+        if before.isascii():
+            return len(before)
+        low, high = 0, len(before)
+        while low < high:
+            middle = (low + high + 1) // 2
+            low, high = (middle, high) if self.width(line[:middle]) <= column else (low, middle - 1)
+        return low
+
+
+class Places:
+    """Offsets in one file's text to the protocol's positions, and back."""
+
+    def __init__(self, lines: LineIndex, encoding: Encoding, bom: str = "") -> None:
+        self._lines = lines
+        self._encoding = encoding
+        self._bom = encoding.width(bom)  # a mark that the client keeps in its buffer, and we do not
+
+    def raw_position(self, offset: int) -> dict[str, int]:
+        line, column = self._lines.position(offset)
+        character = self._encoding.width(self._lines.text[offset - column : offset])
+        return {"line": line, "character": character if line else character + self._bom}
+
+    def raw_range(self, span: Span) -> dict[str, Any]:
+        return {"start": self.raw_position(span.start), "end": self.raw_position(span.end)}
+
+    def position(self, offset: int) -> types.Position:
+        return types.Position(**self.raw_position(offset))
+
+    def range(self, span: Span) -> types.Range:
+        return types.Range(self.position(span.start), self.position(span.end))
+
+    def offset(self, position: types.Position) -> int:
+        line = self._lines.span(position.line)
+        column = position.character - (0 if position.line else self._bom)
+        return line.start + self._encoding.index(line.of(self._lines.text), column)
+
+    def span(self, within: types.Range) -> Span:
+        return Span(*sorted((self.offset(within.start), self.offset(within.end))))

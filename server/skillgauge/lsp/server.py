@@ -1,0 +1,100 @@
+"""The server process: reading messages, and auditing once those that have arrived are handled."""
+
+import asyncio
+import gc
+import logging
+import os
+import sys
+import threading
+from collections import deque
+from importlib import import_module
+from pkgutil import iter_modules
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+from pygls.io_ import StdoutWriter
+from pygls.lsp.server import LanguageServer
+
+from skillgauge import __version__
+from skillgauge.lsp import features
+from skillgauge.lsp.framing import Framer
+from skillgauge.lsp.protocol import Protocol
+from skillgauge.lsp.session import Session
+
+logger = logging.getLogger(__name__)
+
+
+class Server(LanguageServer):
+    protocol: Protocol
+
+    def __init__(self) -> None:
+        sync = types.TextDocumentSyncKind.Incremental
+        super().__init__("skillgauge", __version__, protocol_cls=Protocol, text_document_sync_kind=sync)
+        self.session = Session(self.protocol)
+        self.protocol.before_request = self.session.flush
+        self._arrived: deque[bytes | None] = deque()  # None: the client is gone
+        self._stopped = asyncio.Event()
+        for module in iter_modules(features.__path__):
+            import_module(f"{features.__name__}.{module.name}").register(self)
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """To the log, where pygls would show a pop-up on every keystroke."""
+        if isinstance(error, BrokenPipeError):
+            self.stop()
+        logger.error("%s", getattr(error, "data", None) or error)
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    async def run(self, stdin: int) -> int:
+        threading.Thread(target=self._read, args=(stdin, asyncio.get_running_loop()), daemon=True).start()
+        await self._stopped.wait()
+        return 0 if self.protocol.is_shut_down else 1
+
+    def _read(self, stdin: int, loop: asyncio.AbstractEventLoop) -> None:
+        framer = Framer()
+        try:
+            while data := os.read(stdin, 1 << 20):
+                if bodies := framer.feed(data):
+                    self._arrived.extend(bodies)
+                    loop.call_soon_threadsafe(self._handle_arrived)
+        except OSError as error:
+            logger.error("The client cannot be read from: %s", error)
+        except RuntimeError:
+            return  # the loop has closed
+        self._arrived.append(None)
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(self._handle_arrived)
+
+    def _handle_arrived(self) -> None:
+        """Edits that pile up during an audit are all applied before the next, so there is no debounce."""
+        try:
+            while self._arrived and not self._stopped.is_set():
+                body = self._arrived.popleft()
+                if body is not None:
+                    self.protocol.receive(body)
+                if body is None or self.protocol.exit_code is not None:
+                    self.stop()
+            if not self._stopped.is_set() and not self.protocol.is_shut_down:
+                self.session.flush()
+        except BrokenPipeError:
+            self.stop()
+
+
+def string_param(params: object, key: str) -> str:
+    """From the params of a request of our own."""
+    value = params.get(key) if isinstance(params, dict) else None
+    if not isinstance(value, str):
+        raise JsonRpcInvalidParams(f"The params need a string `{key}`.")
+    return value
+
+
+def serve() -> int:
+    # Whatever else prints to stdout lands in the log, not in the protocol.
+    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
+    server = Server()
+    server.protocol.set_writer(StdoutWriter(output))
+    gc.freeze()  # what is imported never dies, so collections between keystrokes need not visit it
+    return asyncio.run(server.run(sys.stdin.fileno()))

@@ -1,0 +1,223 @@
+"""The open documents and their skills, and keeping their audits up to date."""
+
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from skillgauge.audit.run import audit
+from skillgauge.lsp.buffer import Buffer
+from skillgauge.lsp.open_skill import OpenSkill, uri_of
+from skillgauge.lsp.positions import Encoding
+from skillgauge.lsp.protocol import Protocol
+from skillgauge.lsp.publishing import clear, publish
+from skillgauge.model.config import Config
+from skillgauge.model.findings import Finding
+from skillgauge.model.snapshot import ENTRY, Snapshot
+from skillgauge.model.tables import DataError, Table
+from skillgauge.project.auditing import audit_folder
+from skillgauge.project.built_in import default_config
+from skillgauge.project.configuration import Configurations
+from skillgauge.project.discovery import is_entry_name, owning_entry
+from skillgauge.project.folder import SkillFolder
+from skillgauge.project.workspace import absolute
+from skillgauge.syntax.text import Span
+from skillgauge.views.escaping import inert
+
+logger = logging.getLogger(__name__)
+_CHEAP_REFRESH_SECONDS = 0.003
+
+
+def path_of(uri: str) -> Path | None:
+    """None for a document that is not a file."""
+    try:
+        path = to_fs_path(uri.replace("file://localhost/", "file:///", 1))
+    except ValueError:
+        return None
+    return absolute(path) if path and "\0" not in path else None
+
+
+class Session:
+    def __init__(self, protocol: Protocol) -> None:
+        self.protocol = protocol
+        self.encoding = Encoding()
+        self.settings: dict[str, Any] = {}  # the editor's, under `skillgauge`
+        self.is_watched = False  # whether the client tells us of changes on disk
+        self.buffers: dict[str, Buffer] = {}
+        self.skills: dict[Path | str, OpenSkill] = {}  # by entry file; by URI when it is not a file
+        # What features add to the session:
+        self.on_initialized: list[Callable[[], None]] = []
+        self.on_disk_change: list[Callable[[list[Path]], None]] = []
+        self.on_audit: list[Callable[[OpenSkill], None]] = []
+        self.extra_findings: list[Callable[[OpenSkill, Snapshot], Iterable[Finding]]] = []
+        self.hovers: list[Callable[[OpenSkill, str, int], Iterable[tuple[Span, str]]]] = []  # of a path and an offset
+        self.actions: dict[str, Callable[[OpenSkill, str, Span], Iterable[types.CodeAction]]] = {}  # by their kind
+        self._homes: dict[str, tuple[OpenSkill, str]] = {}
+        self._stale: dict[OpenSkill, None] = {}
+        self._configurations: Configurations | None = None
+        self._complaints: set[str] = set()
+
+    def locate(self, uri: str) -> tuple[OpenSkill, str] | None:
+        """The audited skill that holds an open document, and the document's path within it."""
+        home = self._homes.get(uri)
+        return home if home and hasattr(home[0], "report") else None
+
+    def skill_for(self, uri: str) -> OpenSkill | None:
+        """The skill of any file, open or not. One that has no open file is audited for this call alone."""
+        if home := self.locate(uri):
+            return home[0]
+        path = path_of(uri)
+        entry = path and (path if is_entry_name(path.name) and path.exists() else owning_entry(path))
+        if not entry:
+            return None
+        skill = self.skills.get(entry) or self._new_skill(entry)
+        if not hasattr(skill, "report"):
+            self._audit(skill)
+        return skill
+
+    def open(self, uri: str, version: int, text: str) -> None:
+        self.close(uri)
+        self.buffers[uri] = Buffer(uri, version, text)
+        self.place(uri)
+        if (path := path_of(uri)) and is_entry_name(path.name):
+            self.place_all()
+
+    def change(self, params: types.DidChangeTextDocumentParams) -> None:
+        buffer = self.buffers.get(params.text_document.uri)
+        if buffer is None:
+            logger.warning("Ignoring an edit to %s, which is not open.", params.text_document.uri)
+            return
+        for change in params.content_changes:
+            buffer.apply(change, self.encoding)
+        buffer.version = params.text_document.version
+        if home := self._homes.get(buffer.uri):
+            self.mark_stale(home[0])
+
+    def close(self, uri: str) -> None:
+        self.buffers.pop(uri, None)
+        self._leave(uri)
+
+    def _leave(self, uri: str) -> None:
+        if not (home := self._homes.pop(uri, None)):
+            return
+        skill, path = home
+        skill.buffers.pop(path, None)
+        if skill.buffers:
+            skill.refresh()
+            self.mark_stale(skill)
+        else:
+            self._stale.pop(skill, None)
+            self.skills = {key: other for key, other in self.skills.items() if other is not skill}
+            clear(self.protocol, skill)
+
+    def _new_skill(self, entry: Path) -> OpenSkill:
+        return OpenSkill(
+            uri_of(entry), SkillFolder(entry), entry.parent.name, self.config_for(entry.parent), self.encoding
+        )
+
+    def place(self, uri: str) -> None:
+        """Join an open document to its skill, if it has one."""
+        path = path_of(uri)
+        key: Path | str | None
+        if path:
+            key = path if is_entry_name(path.name) else owning_entry(path)
+        else:
+            key = uri if is_entry_name(_segments(uri)[-1]) else None
+        home = self._homes.get(uri)
+        if home and key and self.skills.get(key) is home[0]:
+            return
+        self._leave(uri)
+        if key is None:
+            return
+        if key not in self.skills:
+            name = _segments(uri)[-2]
+            self.skills[key] = (
+                self._new_skill(key)
+                if isinstance(key, Path)
+                else OpenSkill(uri, None, name, self.config_for(None), self.encoding)
+            )
+        skill = self.skills[key]
+        inner = skill.folder.inner_path(path) if skill.folder and path else ENTRY
+        if other := skill.buffers.get(inner):
+            del self._homes[other.uri]  # the same file under another spelling of its URI
+        skill.buffers[inner] = self.buffers[uri]
+        self._homes[uri] = skill, inner
+        skill.refresh()
+        self.mark_stale(skill)
+
+    def place_all(self) -> None:
+        """After a SKILL.md has come or gone, an open file may belong to another skill."""
+        for uri in self.buffers:
+            self.place(uri)
+
+    def mark_stale(self, skill: OpenSkill) -> None:
+        """It is audited again at the next flush."""
+        self._stale[skill] = None
+
+    def flush(self) -> None:
+        while self._stale:
+            skill = next(iter(self._stale))
+            del self._stale[skill]
+            if not self.is_watched and skill.refresh_seconds < _CHEAP_REFRESH_SECONDS:
+                skill.refresh()
+            try:
+                self._audit(skill)
+                publish(self.protocol, skill)
+                for listener in self.on_audit:
+                    listener(skill)
+            except DataError as error:
+                self.complain(str(error))
+            except BrokenPipeError:
+                raise
+            except Exception:
+                logger.exception("%s could not be audited.", skill.uri)
+
+    def _audit(self, skill: OpenSkill) -> None:
+        snapshot = skill.snapshot()
+        if skill.folder:
+            extra = [finding for source in self.extra_findings for finding in source(skill, snapshot)]
+            skill.report = audit_folder(skill.folder, snapshot, skill.config, extra=extra)
+        else:
+            skill.report = audit(snapshot, skill.config)
+
+    def config_for(self, folder: Path | None) -> Config:
+        """A broken configuration is reported, and the defaults stand in for it."""
+        hosts: tuple[str, ...] = ()
+        try:
+            hosts = Table(self.settings, "The editor's settings", "skillgauge.").strings(
+                "hosts", choices=default_config().known_hosts.by_id
+            )
+        except DataError as error:
+            self.complain(str(error))
+        self._configurations = self._configurations or Configurations(hosts=hosts)
+        try:
+            if folder:
+                return self._configurations.config_for(folder)
+        except DataError as error:
+            self.complain(f"{error} The defaults apply until it is mended.")
+        return replace(default_config(), hosts=hosts)
+
+    def reconfigure(self) -> None:
+        self._configurations = None
+        self._complaints.clear()
+        for skill in self.skills.values():
+            skill.config = self.config_for(skill.folder.path if skill.folder else None)
+            self.mark_stale(skill)
+
+    def complain(self, message: str) -> None:
+        """Show a message once, however often its cause is met."""
+        if message not in self._complaints:
+            self._complaints.add(message)
+            self.protocol.send_plain(types.WINDOW_SHOW_MESSAGE, {"type": 1, "message": f"skillgauge: {inert(message)}"})
+
+
+def _segments(uri: str) -> list[str]:
+    try:
+        return ["", *unquote(urlsplit(uri).path).split("/")]
+    except ValueError:
+        return ["", ""]
