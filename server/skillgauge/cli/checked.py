@@ -15,6 +15,7 @@ from skillgauge.project.decoding import decode
 from skillgauge.project.folder import SkillFolder
 from skillgauge.project.workspace import shown_path
 from skillgauge.project.writing import WriteError, rewrite, with_edits
+from skillgauge.rules.library import Standing, library_findings
 from skillgauge.syntax.text import BOM, LineIndex, split_lines
 from skillgauge.views.summary import headline, notes
 
@@ -140,9 +141,15 @@ def _fixed_stdin(data: bytes, fixed: Fixed) -> bytes:
     return (BOM * fixed.report.snapshot.entry.bom + raw).encode()
 
 
-def check_skill(actions: Actions, job: Job) -> Checked:
+def check_skill(actions: Actions, task: tuple[Job, Standing]) -> Checked:
+    job, standing = task
+
+    def audited(snapshot: Snapshot) -> Report:
+        extra = library_findings(snapshot, standing)
+        return audit_folder(folder, snapshot, config, isolated=job.options.isolated, extra=extra)
+
     folder, snapshot, config = load(job)
-    report = audit_folder(folder, snapshot, config, isolated=job.options.isolated)
+    report = audited(snapshot)
     fixed = fix_all(report, config, unsafe=actions.unsafe) if actions.fix or actions.diff else Fixed(report, ())
     diff, fixed_stdin = "", b""
     failures: tuple[str, ...] = ()
@@ -153,7 +160,7 @@ def check_skill(actions: Actions, job: Job) -> Checked:
     elif fixed.rounds:
         failures = _write(folder, snapshot, fixed)
         folder, snapshot, config = load(job)
-        report = audit_folder(folder, snapshot, config, isolated=job.options.isolated)
+        report = audited(snapshot)
     return Checked(
         shown_path(folder.path),
         snapshot.bundle.folder,

@@ -22,11 +22,11 @@ def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops the pool; a fix in progress still ends whole
 
 
-def in_order(work: Callable[[JobT], ResultT], jobs: Sequence[JobT]) -> Iterator[ResultT]:
+def in_order(work: Callable[[JobT], ResultT], jobs: Sequence[JobT], noun: str = "skills") -> Iterator[ResultT]:
     all_checks()  # before forking, so that no worker imports the rules again
     gc.freeze()
     gc.set_threshold(20_000)
-    progress = Progress(len(jobs), "skills")
+    progress = Progress(len(jobs), noun)
     workers = min(_cores(), len(jobs) // _WORTH_A_PROCESS, 32)
     pool = None
     if workers > 1:

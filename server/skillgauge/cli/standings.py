@@ -1,0 +1,27 @@
+"""Comparing the skills of a check with each other. Each PATH is a library of its own."""
+
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from skillgauge.cli.parallel import in_order
+from skillgauge.cli.selection import Job, configurations
+from skillgauge.project.catalogue import Catalogued, catalogued, library_of, standing_in
+from skillgauge.rules.library import ALONE, Standing
+
+
+def _catalogued(job: Job) -> Catalogued:
+    return catalogued(job.found, configurations(job.options).config_for(job.found.entry.parent))
+
+
+def standings(jobs: list[Job]) -> list[Standing]:
+    """One for each job."""
+    sizes = Counter(job.found.root for job in jobs if job.stdin is None)
+    compared = [job for job in jobs if job.stdin is None and sizes[job.found.root] > 1]
+    by_root: dict[Path, dict[Path, Catalogued]] = defaultdict(dict)
+    for job, skill in zip(compared, in_order(_catalogued, compared, "descriptions"), strict=True):
+        by_root[job.found.root][job.found.entry] = skill
+    found = {}
+    for root, skills in by_root.items():
+        library = library_of(root, [skill.card for skill in skills.values()])
+        found.update({entry: standing_in(library, skill) for entry, skill in skills.items()})
+    return [found.get(job.found.entry, ALONE) for job in jobs]

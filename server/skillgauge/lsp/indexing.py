@@ -1,0 +1,192 @@
+"""When to survey the workspace, and what to tell the client meanwhile."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from lsprotocol import types
+
+from skillgauge.lsp.library_index import LibraryIndex
+from skillgauge.lsp.open_skill import OpenSkill
+from skillgauge.lsp.server import Server
+from skillgauge.lsp.session import path_of
+from skillgauge.lsp.survey_process import SurveyProcess
+from skillgauge.project.configuration import FILE_NAMES
+from skillgauge.project.discovery import is_entry_name
+from skillgauge.project.folder import UNLISTED
+from skillgauge.project.survey import Record, Request, Searched
+
+_TICK_SECONDS = 0.25
+_PAUSE_SECONDS = 0.5  # without a keystroke, before the client is told to fetch the list
+_TELL_SECONDS = 1.0  # between two such notices
+_TRUSTED_SECONDS = 5.0  # how long a survey stands in for the file events that a client does not send
+_WORTH_PROGRESS = 20  # skills, in any survey but the first
+_MOST_EVENTS = 200
+
+
+class _Progress:
+    def __init__(self, server: Server, token: str, total: int) -> None:
+        self._server, self._token, self._total = server, token, total
+        self._is_begun = self._is_over = False
+        self.done = 0
+        server.protocol.send_request(
+            types.WINDOW_WORK_DONE_PROGRESS_CREATE, types.WorkDoneProgressCreateParams(token), self._begin
+        )
+
+    def _send(self, kind: str, **more: object) -> None:
+        if self._is_begun:
+            self._server.protocol.send_plain(types.PROGRESS, {"token": self._token, "value": {"kind": kind, **more}})
+
+    def _begin(self, *_: object) -> None:
+        self._is_begun = True
+        self._send("begin", title="Indexing skills", percentage=0)
+        if self._is_over:
+            self.end()
+
+    def report(self) -> None:
+        self._send("report", message=f"{self.done:,} of {self._total:,}", percentage=100 * self.done // self._total)
+
+    def end(self) -> None:
+        self._is_over = True
+        self._send("end")
+
+
+class Indexer:
+    def __init__(self, server: Server) -> None:
+        self.index = LibraryIndex(server.session)
+        self.searched = asyncio.Event()
+        self._server, self._session = server, server.session
+        self._survey: SurveyProcess | None = None
+        self._progress: _Progress | None = None
+        self._surveys = 0
+        self._has_had_folders = False
+        self._is_wanted = True
+        self._is_auditing = self._is_complete = self._has_news = self._has_audits = False
+        self._audited_at = self._told_at = self._surveyed_at = 0.0
+        self._settings = self._session.settings
+        self._folder_stamps: dict[Path, int] = {}
+        self._session.extra_findings.append(self.index.findings)
+        self._session.on_audit.append(self._audited)
+        self._session.on_disk_change.append(self._disk_changed)
+        self._tick()
+
+    def want_survey(self) -> None:
+        self._is_wanted = True
+
+    def listing(self) -> dict[str, Any]:
+        self.refresh_unwatched()
+        self._has_news |= self.index.note_open_scores()
+        return {"complete": self._is_complete, "skills": self.index.rows()}
+
+    def refresh_unwatched(self) -> None:
+        if not self._session.is_watched and not self._survey and monotonic() > self._surveyed_at + _TRUSTED_SECONDS:
+            self.want_survey()
+
+    def _audited(self, skill: OpenSkill) -> None:
+        self._audited_at, self._has_audits = monotonic(), True
+
+    def _disk_changed(self, paths: list[Path]) -> None:
+        self._is_wanted = self._is_wanted or len(paths) > _MOST_EVENTS or any(map(self._matters, paths))
+
+    def _matters(self, path: Path) -> bool:
+        if not UNLISTED.isdisjoint(path.parts[-6:]):
+            return False
+        if is_entry_name(path.name) or path.name in (*FILE_NAMES, ".gitignore") or path.suffix == ".md":
+            return True
+        is_in_skill = any(f"{parent}{os.sep}SKILL.md" in self.index.records for parent in path.parents)
+        # A folder that was moved or deleted is one event, and may have held skills.
+        return is_in_skill or not path.is_file()
+
+    def _has_new_neighbours(self) -> bool:
+        """For a client that watches nothing: whether a skill has come or gone beside an open one."""
+        old, self._folder_stamps = self._folder_stamps, {}
+        for skill in self._session.skills.values():
+            if skill.folder:
+                with suppress(OSError):
+                    self._folder_stamps[skill.folder.path.parent] = skill.folder.path.parent.stat().st_mtime_ns
+        return any(old.get(folder) != stamp for folder, stamp in self._folder_stamps.items())
+
+    def _guarded(self, work: Callable[[], None]) -> None:
+        if not self._server.protocol.is_shut_down:
+            try:
+                work()
+            except BrokenPipeError:
+                self._server.stop()
+
+    def _tick(self) -> None:
+        asyncio.get_running_loop().call_later(_TICK_SECONDS, self._tick)
+        self._guarded(self._catch_up)
+
+    def _catch_up(self) -> None:
+        index, session, now = self.index, self._session, monotonic()
+        is_paused = now > self._audited_at + _PAUSE_SECONDS
+        if index.forget_closed():
+            self._is_wanted = self._has_news = True
+        if self._settings is not session.settings or (not session.is_watched and self._has_new_neighbours()):
+            self._is_wanted = True
+        if is_paused and index.has_unsurveyed_edit:
+            index.has_unsurveyed_edit, self._has_news = False, True
+            self._is_wanted |= len(index.records) > 1
+        if self._is_wanted and not self._survey:
+            self._start()
+        elif self._is_wanted and self._survey and self._is_auditing:
+            self._survey.is_stopping = True
+        if not self._survey or self._is_auditing:  # amid a search, a moved skill is in two places
+            index.mark_affected()
+            session.flush()
+        if self._progress:
+            self._progress.report()
+        if is_paused and self._has_audits:
+            self._has_audits = False
+            self._has_news |= index.note_open_scores()
+        if is_paused and self._has_news and now > self._told_at + _TELL_SECONDS:
+            self._has_news, self._told_at = False, now
+            self._server.protocol.send_plain("skillgauge/skillsChanged", {})
+
+    def _start(self) -> None:
+        workspace = self._server.workspace
+        uris = list(workspace.folders) or ([] if self._has_had_folders else [workspace.root_uri or ""])
+        self._has_had_folders |= bool(workspace.folders)
+        # Sorted, so that of two nested folders the outer one is the library.
+        roots = tuple(sorted({str(path) for uri in uris if (path := path_of(uri))}))
+        self._settings = self._session.settings
+        self._is_wanted = self._is_auditing = False
+        self._surveys += 1
+        if roots or self.index.records:
+            request = Request(roots, self._session.config_for(None).hosts, self.index.open_cards())
+            self._survey = SurveyProcess(request, list(self.index.records.values()), self._heard, self._ended)
+        else:
+            self._ended(True)
+
+    def _heard(self, batch: list[Record | Searched]) -> None:
+        for news in batch:
+            if isinstance(news, Record):
+                self._has_news |= self.index.take(news)
+                if self._progress:
+                    self._progress.done += 1
+                continue
+            self.index.settle(news)
+            self.searched.set()
+            self._is_auditing = self._has_audits = True
+            self._has_news |= bool(news.gone)
+            is_long = news.to_audit >= (_WORTH_PROGRESS if self._surveys > 1 else 1)
+            self._is_complete &= not is_long
+            window = self._server.client_capabilities.window
+            if is_long and window and window.work_done_progress:
+                self._progress = _Progress(self._server, f"skillgauge-index-{self._surveys}", news.to_audit)
+
+    def _ended(self, is_finished: bool) -> None:
+        if is_finished:
+            self._has_news |= not self._is_complete
+            self._is_complete = True
+        elif not (self._survey and self._survey.is_stopping):
+            self._guarded(lambda: self._session.complain("The workspace's skills could not be indexed. See the log."))
+        self._survey, self._surveyed_at = None, monotonic()
+        self.searched.set()
+        if self._progress:
+            self._guarded(self._progress.end)
+            self._progress = None
