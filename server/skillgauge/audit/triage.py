@@ -26,19 +26,16 @@ def triage(skill: Skill, findings: list[Finding]) -> tuple[list[Finding], list[F
 
 
 def _apply(file: File, comments: list[Suppression], findings: list[Finding], hidden: list[Finding]) -> list[Finding]:
-    used: set[Suppression] = set()
+    hides: list[set[str]] = [set() for _ in comments]
+    cannot_hide: list[set[str]] = [set() for _ in comments]
     left: list[Finding] = []
     for finding in findings:
-        hiding = [comment for comment in comments if comment.hides(finding)] if finding.path == file.path else []
-        used.update(hiding)
-        (hidden if hiding else left).append(finding)
-    for comment in comments:
-        if comment not in used:
-            names_critical = any(
-                finding.critical and finding.path == file.path and comment.hides(finding._replace(critical=False))
-                for finding in left
-            )
-            left.append(unused(file, comment, names_critical))
+        covering = [at for at, each in enumerate(comments) if each.covers(finding)] if finding.path == file.path else []
+        for at in covering:
+            (cannot_hide if finding.critical else hides)[at].add(finding.rule.code)
+        (hidden if covering and not finding.critical else left).append(finding)
+    for comment, codes, critical in zip(comments, hides, cannot_hide, strict=True):
+        left += unused(file, comment, codes, critical)
     return left
 
 

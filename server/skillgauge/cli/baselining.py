@@ -1,13 +1,17 @@
 """Leaving out of a check what its baseline holds, and writing that baseline."""
 
+import os
 from collections import Counter, defaultdict
 from pathlib import Path
+from unicodedata import normalize
 
 from skillgauge.cli.checked import Checked, Row
 from skillgauge.cli.terminal import UsageError, complain
 from skillgauge.model.findings import counted
-from skillgauge.project.baseline import DEFAULT_NAME, Known, known_as, read_baseline, write_baseline
-from skillgauge.project.workspace import absolute, shown_path
+from skillgauge.model.tables import DataError
+from skillgauge.project.baseline import DEFAULT_NAME, Known, known_as, nearest_baseline, read_baseline, write_baseline
+from skillgauge.project.discovery import owning_entry, skill_around
+from skillgauge.project.workspace import absolute, git_root, shown_path
 from skillgauge.project.writing import WriteError
 
 
@@ -15,28 +19,56 @@ def _known(baseline: Path, row: Row) -> Known:
     return known_as(baseline, absolute(row.path), row.code, row.fingerprint)
 
 
+def _baseline_of(skill: Checked, named: Path | None) -> Path | None:
+    return named or skill.baseline or nearest_baseline(absolute(skill.path))
+
+
+def _new_baseline(skill: Checked) -> Path:
+    """Where a later check will find it."""
+    folder, here = absolute(skill.path), Path.cwd()
+    top = git_root(folder)
+    if not top and not folder.is_relative_to(here):
+        raise UsageError(f"{skill.path} lies outside the working folder. Name its baseline with --baseline FILE.")
+    path = (top or here) / DEFAULT_NAME
+    if os.path.lexists(path):
+        raise UsageError(f"{shown_path(path)} is not a file of this workspace, and was left alone.")
+    return path
+
+
+def _skill_of(baseline: Path, known: Known) -> Path | None:
+    """None when the file is gone."""
+    spellings = (absolute(baseline.parent / normalize(form, known.path)) for form in ("NFC", "NFD"))
+    file = next(filter(os.path.lexists, spellings), None)
+    entry = owning_entry(file) if file else None
+    return entry.parent if entry else None
+
+
 def update(skills: list[Checked], named: Path | None) -> list[Checked]:
     """Record the skills' findings, keeping what the baseline holds for other skills that still exist."""
-    skills = [skill._replace(baseline=named or skill.baseline or absolute(DEFAULT_NAME)) for skill in skills]
-    by_baseline: dict[Path | None, list[Checked]] = defaultdict(list)
+    by_baseline: dict[Path, list[Checked]] = defaultdict(list)
     for skill in skills:
-        by_baseline[skill.baseline].append(skill)
+        by_baseline[_baseline_of(skill, named) or _new_baseline(skill)].append(skill)
     for path, own in by_baseline.items():
-        assert path
-        folders = {absolute(skill.path) for skill in own}
-        old = read_baseline(path).elements() if path.exists() else iter(())
-        kept = [
-            each
-            for each in old
-            if (file := absolute(path.parent / each.path)).exists() and folders.isdisjoint(file.parents)
-        ]
-        new = [_known(path, row) for skill in own for row in skill.findings if not row.critical]
+        replaced = {None, *(absolute(skill.path) for skill in own)}
+        old = read_baseline(path) if path.exists() else Counter()
+        findings = Counter({known: count for known, count in old.items() if _skill_of(path, known) not in replaced})
+        findings |= Counter(_known(path, row) for skill in own for row in skill.findings if not row.critical)
         try:
-            write_baseline(path, kept + new)
+            write_baseline(path, findings)
         except WriteError as error:
             raise UsageError(str(error)) from None
-        complain(f"{shown_path(path)} holds {counted(len(kept + new), 'finding')}.")
+        complain(f"{shown_path(path)} holds {counted(findings.total(), 'finding')}.")
     return skills
+
+
+def _read(path: Path, named: Path | None) -> Counter[Known]:
+    try:
+        return read_baseline(path)
+    except DataError as error:
+        if named or not skill_around(path.parent):
+            raise
+        complain(str(error))  # a skill's own broken file must not keep findings from being shown
+        return Counter()
 
 
 def without_known(skills: list[Checked], named: Path | None) -> tuple[list[Checked], int]:
@@ -44,15 +76,16 @@ def without_known(skills: list[Checked], named: Path | None) -> tuple[list[Check
     baselines: dict[Path, Counter[Known]] = {}
     remaining, known_count = [], 0
     for skill in skills:
-        if path := named or skill.baseline:
+        if path := _baseline_of(skill, named):
             if path not in baselines:
-                baselines[path] = read_baseline(path)
+                baselines[path] = _read(path, named)
             new = []
             for row in skill.findings:
                 known = _known(path, row)
                 if row.critical or baselines[path][known] <= 0:
                     new.append(row)
-                baselines[path][known] -= 1
+                else:
+                    baselines[path][known] -= 1
             known_count += len(skill.findings) - len(new)
             skill = skill._replace(findings=new)
         remaining.append(skill)

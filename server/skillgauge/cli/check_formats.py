@@ -1,6 +1,7 @@
 """Findings for programs: JSON, SARIF and GitHub's annotations."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
@@ -9,6 +10,7 @@ from skillgauge import __version__
 from skillgauge.cli.checked import Checked, Row
 from skillgauge.rules.registry import all_rules
 from skillgauge.views.escaping import visible
+from skillgauge.views.markdown import rule_page
 
 _FINDING_KEYS = Row._fields[: Row._fields.index("fingerprint")]
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note", "hint": "note"}
@@ -25,16 +27,28 @@ def as_json(skills: list[Checked]) -> Iterator[str]:
     yield "]}"
 
 
+def _notes(skills: list[Checked]) -> list[str]:
+    """Each once, with the skills that it is about."""
+    paths: dict[str, list[str]] = {}
+    for skill in skills:
+        for note in skill.notes:
+            paths.setdefault(note, []).append(skill.path)
+    return [f"{own[0] if len(own) == 1 else f'{len(own):,} skills'}: {note}" for note, own in paths.items()]
+
+
+def _sarif_text(text: str) -> dict[str, str]:
+    """In a SARIF message, brackets would make a link and braces a placeholder."""
+    return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\\\[\]]", r"\\\g<0>", visible(text)))}
+
+
 def _sarif_result(row: Row, codes: list[str]) -> dict[str, Any]:
     region = {"startLine": row.line, "startColumn": row.column, "endLine": row.end_line, "endColumn": row.end_column}
-    # In a SARIF message, brackets would make a link.
-    text = visible(row.message).replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
     location = {"artifactLocation": {"uri": quote(row.path, errors="surrogateescape")}, "region": region}
     return {
         "ruleId": row.code,
         "ruleIndex": codes.index(row.code),
         "level": _SARIF_LEVELS[row.severity],
-        "message": {"text": text},
+        "message": _sarif_text(row.message),
         "locations": [{"physicalLocation": location}],
         "partialFingerprints": {"skillgauge/v1": row.fingerprint},
         "properties": {"critical": row.critical},
@@ -48,12 +62,15 @@ def as_sarif(skills: list[Checked]) -> Iterator[str]:
             "id": rule.code,
             "shortDescription": {"text": rule.summary},
             "fullDescription": {"text": rule.why},
+            "help": {"text": rule.why, "markdown": rule_page(rule)},
             "defaultConfiguration": {"level": _SARIF_LEVELS[rule.severity.label]},
         }
         for rule in rules.values()
     ]
+    notes = [{"level": "note", "message": _sarif_text(note)} for note in _notes(skills)]
     run = {
         "tool": {"driver": {"name": "skillgauge", "version": __version__, "rules": described}},
+        "invocations": [{"executionSuccessful": True, "toolConfigurationNotifications": notes}],
         "columnKind": "unicodeCodePoints",
         "results": [_sarif_result(row, codes) for skill in skills for row in skill.findings],
     }
@@ -72,6 +89,8 @@ def as_github(skills: list[Checked]) -> Iterator[str]:
         columns = f",col={row.column},endColumn={row.end_column}" if row.line == row.end_line else ""
         place = f"file={_escaped(row.path, is_property=True)},line={row.line},endLine={row.end_line}{columns}"
         yield f"::{level} {place},title=skillgauge {row.code}::{_escaped(row.message)}"
+    for note in _notes(skills):
+        yield f"::notice title=skillgauge::{_escaped(note)}"
 
 
 FORMATS = {"json": as_json, "sarif": as_sarif, "github": as_github}

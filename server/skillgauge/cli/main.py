@@ -32,9 +32,12 @@ def _parser(arguments: list[str]) -> argparse.ArgumentParser:
 def main(argv: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")  # a diff keeps its endings
     arguments = sys.argv[1:] if argv is None else argv
     try:
+        if not arguments:
+            _parser(arguments).print_help(sys.stderr)
+            return 2
         args, unknown = _parser(arguments).parse_known_args(arguments)
         if unknown:  # argparse takes paths on both sides of an option only when asked this way
             args = args.parser.parse_intermixed_args(arguments[1:])
@@ -46,6 +49,18 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 141
+    except OSError as error:  # such as a full disk, or a working folder that was deleted
+        complain(f"{error.filename or 'The command could not finish'}: {error.strerror or error}.")
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_output()
+        return 2
     return code
+
+
+def _drop_output() -> None:
+    """Python flushes stdout as it exits, and would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -34,7 +34,7 @@ class Job(NamedTuple):
 
 class Selection(NamedTuple):
     jobs: list[Job]
-    is_incomplete: bool  # a path could not be searched
+    is_incomplete: bool  # a path could not be searched, or a skill's own configuration is broken
 
 
 def add_configuration_arguments(parser: argparse.ArgumentParser) -> None:
@@ -72,13 +72,17 @@ def select(paths: list[str], options: Options, stdin_filename: str | None = None
         complain(message)
         errors.append(is_error)
 
-    for path in paths or (["-"] if stdin_filename else ["."]):
+    for path in dict.fromkeys(paths or (["-"] if stdin_filename else ["."])):
         if path == "-":
             job = _from_stdin(stdin_filename, options)
             jobs[job.found.entry] = job
         else:
             for found in discover(path, hear, configurations(options).excludes):
                 jobs.setdefault(found.entry, Job(found, options))
+    # Read now, so that a fault is told once, and before any work is done.
+    for settings in dict.fromkeys(configurations(options).settings_for(entry.parent) for entry in jobs):
+        if settings.fault or settings.remark:
+            hear(settings.fault or settings.remark, bool(settings.fault))
     if not jobs:
         raise UsageError(f"No SKILL.md was found in {', '.join(paths) or 'this folder'}.")
     return Selection(list(jobs.values()), any(errors))
@@ -96,7 +100,7 @@ def _from_stdin(name: str | None, options: Options) -> Job:
     if not name or not is_entry_name(Path(name).name):
         raise UsageError("Reading stdin needs --stdin-filename, with the path of the SKILL.md that it stands for.")
     entry = absolute(name)
-    data = sys.stdin.buffer.read(limits.MARKDOWN_BYTES + 1)
+    data = sys.stdin.buffer.read(limits.MARKDOWN_BYTES + 1) if sys.stdin else b""
     return Job(Found(entry, workspace_of(entry.parent), entry.parent), options, data)
 
 

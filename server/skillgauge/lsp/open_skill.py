@@ -48,6 +48,11 @@ class OpenSkill:
             return snapshot.with_file(replace(snapshot.entry, bom=True))
         return snapshot
 
+    def bare_snapshot(self) -> Snapshot:
+        """Of the open documents alone, with nothing read or parsed."""
+        files = {path: File(path, buffer.text) for path, buffer in self.buffers.items()}
+        return Snapshot(files.pop(ENTRY, File(ENTRY, "")), replace(self._detached.bundle, files=files))
+
     def uri_of(self, path: str) -> str:
         if buffer := self.buffers.get(path):
             return buffer.uri
@@ -64,4 +69,7 @@ class OpenSkill:
 
 
 def uri_of(path: Path) -> str:
-    return from_fs_path(str(path)) or path.as_uri()
+    try:
+        return from_fs_path(str(path)) or path.as_uri()
+    except UnicodeEncodeError:  # the name is not UTF-8
+        return path.as_uri()

@@ -11,7 +11,30 @@ from pygls.protocol import LanguageServerProtocol
 
 logger = logging.getLogger(__name__)
 _OUR_OWN = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)
+_LARGEST_POSITION = 2**31 - 1
 _Id = int | str | None
+
+
+def _position(data: dict[str, Any]) -> types.Position:
+    line, character = (max(0, min(int(data[key]), _LARGEST_POSITION)) for key in ("line", "character"))
+    return types.Position(line, character)
+
+
+def _edit(data: dict[str, Any]) -> types.TextDocumentContentChangeEvent:
+    if not (where := data.get("range")):
+        return types.TextDocumentContentChangeWholeDocument(data["text"])
+    return types.TextDocumentContentChangePartial(
+        range=types.Range(_position(where["start"]), _position(where["end"])), text=data["text"]
+    )
+
+
+def _edits(params: dict[str, Any]) -> types.DidChangeTextDocumentParams:
+    """lsprotocol refuses a position that is out of range, and a dropped edit would leave our text wrong for good."""
+    document = params["textDocument"]
+    return types.DidChangeTextDocumentParams(
+        types.VersionedTextDocumentIdentifier(version=document.get("version") or 0, uri=document["uri"]),
+        [_edit(change) for change in params["contentChanges"]],
+    )
 
 
 class Protocol(LanguageServerProtocol):
@@ -59,7 +82,9 @@ class Protocol(LanguageServerProtocol):
         if kind is None:
             return data.get("params")
         try:
-            return self._converter.structure(data, kind).params
+            if data["method"] == types.TEXT_DOCUMENT_DID_CHANGE:
+                return _edits(data["params"])
+            return self._converter.structure({**data, "params": data.get("params") or {}}, kind).params
         except Exception as error:  # cattrs raises whatever the bad value leads to
             raise ValueError(f"The params of {data['method']} are not valid.") from error
 

@@ -1,6 +1,7 @@
 """The open documents and their skills, and keeping their audits up to date."""
 
 import logging
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
+from skillgauge.audit.failed import failed_report
 from skillgauge.audit.run import audit
 from skillgauge.lsp.buffer import Buffer
 from skillgauge.lsp.open_skill import OpenSkill, uri_of
@@ -37,9 +39,9 @@ def path_of(uri: str) -> Path | None:
     """None for a document that is not a file."""
     try:
         path = to_fs_path(uri.replace("file://localhost/", "file:///", 1))
+        return absolute(path) if path and b"\0" not in os.fsencode(path) else None
     except ValueError:
         return None
-    return absolute(path) if path and "\0" not in path else None
 
 
 class Session:
@@ -53,6 +55,7 @@ class Session:
         # What features add to the session:
         self.on_initialized: list[Callable[[], None]] = []
         self.on_disk_change: list[Callable[[list[Path]], None]] = []
+        self.on_reconfigure: list[Callable[[], None]] = []
         self.on_audit: list[Callable[[OpenSkill], None]] = []
         self.extra_findings: list[Callable[[OpenSkill, Snapshot], Iterable[Finding]]] = []
         self.hovers: list[Callable[[OpenSkill, str, int], Iterable[tuple[Span, str]]]] = []  # of a path and an offset
@@ -61,6 +64,7 @@ class Session:
         self._stale: dict[OpenSkill, None] = {}
         self._configurations: Configurations | None = None
         self._complaints: set[str] = set()
+        self._failures: set[str] = set()
 
     def locate(self, uri: str) -> tuple[OpenSkill, str] | None:
         """The audited skill that holds an open document, and the document's path within it."""
@@ -72,7 +76,7 @@ class Session:
         if home := self.locate(uri):
             return home[0]
         path = path_of(uri)
-        entry = path and (path if is_entry_name(path.name) and path.exists() else owning_entry(path))
+        entry = path and (path if is_entry_name(path.name) and os.path.lexists(path) else owning_entry(path))
         if not entry:
             return None
         skill = self.skills.get(entry) or self._new_skill(entry)
@@ -81,7 +85,7 @@ class Session:
         return skill
 
     def open(self, uri: str, version: int, text: str) -> None:
-        self.close(uri)
+        self._leave(uri)
         self.buffers[uri] = Buffer(uri, version, text)
         self.place(uri)
         if (path := path_of(uri)) and is_entry_name(path.name):
@@ -101,6 +105,10 @@ class Session:
     def close(self, uri: str) -> None:
         self.buffers.pop(uri, None)
         self._leave(uri)
+        path = path_of(uri)
+        for other in self.buffers:
+            if other not in self._homes and path and path_of(other) == path:  # under another spelling of its URI
+                self.place(other)
 
     def _leave(self, uri: str) -> None:
         if not (home := self._homes.pop(uri, None)):
@@ -116,6 +124,7 @@ class Session:
             clear(self.protocol, skill)
 
     def _new_skill(self, entry: Path) -> OpenSkill:
+        self.check_configuration([entry.parent])
         return OpenSkill(
             uri_of(entry), SkillFolder(entry), entry.parent.name, self.config_for(entry.parent), self.encoding
         )
@@ -159,23 +168,42 @@ class Session:
         """It is audited again at the next flush."""
         self._stale[skill] = None
 
+    def refresh(self, skills: Iterable[OpenSkill]) -> None:
+        """Look at the disk again, for these skills and their configuration."""
+        skills = list(skills)
+        self.check_configuration([skill.folder.path for skill in skills if skill.folder])
+        if changed := [skill for skill in skills if skill.refresh()]:
+            for skill in changed:
+                self.mark_stale(skill)
+            self.place_all()
+
     def flush(self) -> None:
         while self._stale:
             skill = next(iter(self._stale))
             del self._stale[skill]
-            if not self.is_watched and skill.refresh_seconds < _CHEAP_REFRESH_SECONDS:
-                skill.refresh()
             try:
+                if not self.is_watched and skill.refresh_seconds < _CHEAP_REFRESH_SECONDS:
+                    skill.refresh()
                 self._audit(skill)
-                publish(self.protocol, skill)
-                for listener in self.on_audit:
+            except Exception as error:
+                # The last report's offsets no longer fit the text, so it must not stay.
+                self._log_once("the audit", error)
+                skill.report = failed_report(skill.bare_snapshot(), skill.config, error)
+            publish(self.protocol, skill)
+            for listener in self.on_audit:
+                try:
                     listener(skill)
-            except DataError as error:
-                self.complain(str(error))
-            except BrokenPipeError:
-                raise
-            except Exception:
-                logger.exception("%s could not be audited.", skill.uri)
+                except BrokenPipeError:
+                    raise
+                except Exception as error:
+                    self._log_once(repr(listener), error)
+
+    def _log_once(self, part: str, error: Exception) -> None:
+        if isinstance(error, DataError):
+            self.complain(str(error))
+        elif (failure := f"{type(error).__name__} in {part}") not in self._failures:
+            self._failures.add(failure)
+            logger.error("%s.", failure, exc_info=error)
 
     def _audit(self, skill: OpenSkill) -> None:
         snapshot = skill.snapshot()
@@ -185,22 +213,35 @@ class Session:
         else:
             skill.report = audit(snapshot, skill.config)
 
-    def config_for(self, folder: Path | None) -> Config:
-        """A broken configuration is reported, and the defaults stand in for it."""
-        hosts: tuple[str, ...] = ()
+    def _hosts(self) -> tuple[str, ...]:
+        chosen = {key: value for key, value in self.settings.items() if value is not None}
         try:
-            hosts = Table(self.settings, "The editor's settings", "skillgauge.").strings(
-                "hosts", choices=default_config().known_hosts.by_id
-            )
+            table = Table(chosen, "The editor's settings", "skillgauge.")
+            return table.strings("hosts", choices=default_config().known_hosts.by_id)
         except DataError as error:
             self.complain(str(error))
-        self._configurations = self._configurations or Configurations(hosts=hosts)
+            return ()
+
+    @property
+    def configurations(self) -> Configurations:
+        self._configurations = self._configurations or Configurations(hosts=self._hosts())
+        return self._configurations
+
+    def config_for(self, folder: Path | None) -> Config:
+        """A broken configuration is reported, and the defaults stand in for it."""
         try:
             if folder:
-                return self._configurations.config_for(folder)
+                settings = self.configurations.settings_for(folder)
+                if settings.fault or settings.remark:
+                    self.complain(settings.fault or settings.remark)
+                return self.configurations.config_for(folder)
         except DataError as error:
             self.complain(f"{error} The defaults apply until it is mended.")
-        return replace(default_config(), hosts=hosts)
+        return replace(default_config(), hosts=self._hosts())
+
+    def check_configuration(self, folders: Iterable[Path]) -> None:
+        if self._configurations and any(map(self._configurations.is_stale, folders)):
+            self.reconfigure()
 
     def reconfigure(self) -> None:
         self._configurations = None
@@ -208,6 +249,8 @@ class Session:
         for skill in self.skills.values():
             skill.config = self.config_for(skill.folder.path if skill.folder else None)
             self.mark_stale(skill)
+        for listener in self.on_reconfigure:
+            listener()
 
     def complain(self, message: str) -> None:
         """Show a message once, however often its cause is met."""

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,11 +11,16 @@ from skillgauge.model.findings import Finding
 from skillgauge.model.snapshot import Snapshot
 from skillgauge.model.tables import DataError, Table
 from skillgauge.project.decoding import decode
+from skillgauge.project.workspace import is_within, workspace_of
 from skillgauge.project.writing import write_atomically
+from skillgauge.syntax.limits import MIB
 from skillgauge.syntax.text import composed
 
 VERSION = 1
 DEFAULT_NAME = "skillgauge-baseline.json"
+_MOST_BYTES = 64 * MIB
+# These flag whichever line comes first, or crosses the limit.
+_OF_WHOLE_FILES = ("body-too-long", "clutter-file", "unmentioned-reference")
 
 
 class Known(NamedTuple):
@@ -28,8 +32,7 @@ class Known(NamedTuple):
 def fingerprint(snapshot: Snapshot, finding: Finding) -> str:
     """Of the flagged text and the severity but not the place, so that it survives moved and re-wrapped lines."""
     file = snapshot.file(finding.path)
-    is_positional = finding.rule.code == "body-too-long"  # it flags whichever line crosses the limit
-    flagged = "" if is_positional or not file else finding.span.of(file.text or "")
+    flagged = "" if finding.rule.code in _OF_WHOLE_FILES or not file else finding.span.of(file.text or "")
     text = f"{finding.severity.label} {composed(' '.join(flagged.split()))}"
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16]
 
@@ -38,11 +41,23 @@ def known_as(baseline: Path, file: Path, code: str, print_: str) -> Known:
     return Known(composed(Path(os.path.relpath(file, baseline.parent)).as_posix()), code, print_)
 
 
+def nearest_baseline(folder: Path) -> Path | None:
+    """A baseline with the usual name, at or above the folder and within its repository."""
+    for place in (folder, *folder.parents):
+        if os.path.isfile(path := place / DEFAULT_NAME) and is_within(path, workspace_of(place)):  # noqa: PTH113
+            return path
+        if os.path.lexists(place / ".git"):
+            break
+    return None
+
+
 def read_baseline(path: Path) -> Counter[Known]:
     """Raises DataError."""
     try:
         if not path.is_file():
             raise DataError(f"The baseline {path} does not exist. Make it with `skillgauge check --update-baseline`.")
+        if path.stat().st_size > _MOST_BYTES:
+            raise DataError(f"{path} is larger than the limit of {_MOST_BYTES // MIB} MiB for a baseline.")
         table = Table(json.loads(decode(path.read_bytes()).text), str(path))
     except OSError as error:
         raise DataError(f"{path} cannot be read: {error.strerror}.") from None
@@ -56,7 +71,7 @@ def read_baseline(path: Path) -> Counter[Known]:
     return known
 
 
-def write_baseline(path: Path, findings: Iterable[Known]) -> None:
+def write_baseline(path: Path, findings: Counter[Known]) -> None:
     """Raises WriteError."""
-    rows = [{**known._asdict(), "count": count} for known, count in sorted(Counter(findings).items())]
+    rows = [{**known._asdict(), "count": count} for known, count in sorted(findings.items())]
     write_atomically(path, (json.dumps({"version": VERSION, "findings": rows}, indent=2) + "\n").encode())

@@ -1,23 +1,20 @@
 """skillgauge.toml, or [tool.skillgauge] in pyproject.toml."""
 
 import os
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from skillgauge.model.config import Config
 from skillgauge.model.findings import Severity
 from skillgauge.model.tables import DataError, Table
 from skillgauge.project.built_in import default_config, read_toml
-from skillgauge.project.discovery import entry_in
-from skillgauge.project.workspace import absolute, is_within, workspace_of
+from skillgauge.project.discovery import is_entry_name, skill_around
+from skillgauge.project.globs import Globs, fault_of
+from skillgauge.project.workspace import absolute, git_root, is_within, workspace_of
 from skillgauge.rules.registry import all_rules
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+from skillgauge.syntax.limits import MIB
 
 FILE_NAMES = ("skillgauge.toml", "pyproject.toml")
 VERSION = 1
@@ -34,52 +31,52 @@ class Settings:
 
     config: Config
     path: Path | None = None
-    exclude: "GitIgnoreSpec | None" = None
-    ignores: tuple[tuple["GitIgnoreSpec", tuple[str, ...]], ...] = ()
+    exclude: Globs | None = None
+    ignores: tuple[tuple[Globs, tuple[str, ...]], ...] = ()
     baseline: Path | None = None
-
-    def _relative(self, path: Path) -> str | None:
-        is_below = self.path and path.is_relative_to(self.path.parent)
-        return path.relative_to(self.path.parent).as_posix() if self.path and is_below else None
-
-    def excludes(self, folder: Path) -> bool:
-        relative = self._relative(folder)
-        return bool(self.exclude and relative and relative != "." and self.exclude.match_file(f"{relative}/"))
+    fault: str = ""  # why a file within a skill was passed over
+    remark: str = ""  # what in a file within a skill has no effect
 
     def ignored(self, folder: Path, path: str, code: str) -> bool:
-        relative = self._relative(absolute(folder / path))
-        return bool(relative) and any(
-            (code in codes or "*" in codes) and spec.match_file(relative or "") for spec, codes in self.ignores
+        return any(
+            (code in codes or "*" in codes) and globs.verdict(absolute(folder / path)) for globs, codes in self.ignores
         )
 
 
-def _globs(table: Table, key: str, patterns: tuple[str, ...]) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec  # most runs have no configuration
+def _globs(table: Table, key: str, patterns: tuple[str, ...], base: Path) -> Globs:
+    patterns = tuple(f"/{pattern[2:]}" if pattern.startswith("./") else pattern for pattern in patterns)
+    for pattern in patterns:
+        if fault := fault_of(pattern):
+            raise table.error(key, f"cannot be used: `{pattern}` {fault}.")
+    return Globs(base, patterns)
 
+
+def _is_address(text: str) -> bool:
     try:
-        if any(pattern.count("*") > 8 for pattern in patterns):
-            raise ValueError("it has more than 8 asterisks")
-        return GitIgnoreSpec.from_lines(patterns)
-    except ValueError as error:
-        raise table.error(key, f"has a bad pattern: {error}.") from None
+        return text.startswith(("https://", "http://")) and bool(urlsplit(text).hostname)
+    except ValueError:
+        return False
+
+
+def _baseline(table: Table, base: Path) -> Path | None:
+    if not (name := table.get("baseline", str, "")):
+        return None
+    # --update-baseline writes there, so a repository may not point it at the rest of the machine.
+    real = Path(os.path.realpath(base))
+    if "\0" in name or not is_within(base / name, git_root(real) or real):
+        raise table.error("baseline", "must lie within the repository, or beside this file.")
+    return absolute(base / name)
 
 
 def _parse(table: Table, path: Path) -> Settings:
-    table.only(_KEYS)
     if (version := table.get("version", int, VERSION)) != VERSION:
         raise table.error("version", f"is {version}, and this skillgauge reads version {VERSION}. Upgrade skillgauge.")
+    table.only(_KEYS)
     base = default_config()
     rules = table.table("rules", required=False).only(all_rules())
     ignores = table.table("per-path-ignores", required=False)
     installers = table.strings("acknowledged-installers")
-    if odd := next(
-        (
-            each
-            for each in installers
-            if not each.startswith(("https://", "http://")) or each.count("/") < 2 or each.endswith("//")
-        ),
-        None,
-    ):
+    if odd := next((each for each in installers if not _is_address(each)), None):
         raise table.error("acknowledged-installers", f"must hold whole addresses, and `{odd}` is not one.")
     min_score = table.get("min-score", float) if "min-score" in table.data else None
     if min_score is not None and not 0 <= min_score <= 100:
@@ -93,27 +90,66 @@ def _parse(table: Table, path: Path) -> Settings:
         scan_references=table.get("scan-references", bool, False),
         min_score=min_score,
     )
-    exclude, baseline = table.strings("exclude"), table.get("baseline", str, "")
+    exclude, codes = table.strings("exclude"), [*all_rules(), "*"]
     return Settings(
         config,
         path,
-        _globs(table, "exclude", exclude) if exclude else None,
-        tuple((_globs(ignores, glob, (glob,)), ignores.strings(glob, choices=[*all_rules(), "*"])) for glob in ignores),
-        absolute(path.parent / baseline) if baseline else None,
+        _globs(table, "exclude", exclude, path.parent) if exclude else None,
+        tuple((_globs(ignores, glob, (glob,), path.parent), ignores.strings(glob, choices=codes)) for glob in ignores),
+        _baseline(table, path.parent),
     )
 
 
 def read_settings(path: Path) -> Settings | None:
     """None for a pyproject.toml that has nothing for us. Raises DataError."""
-    if path.name == "pyproject.toml":
-        try:
-            if b"skillgauge" not in path.read_bytes():
-                return None  # not ours to complain about, even if it is broken
-        except OSError:
+    is_shared = path.name == "pyproject.toml"
+    try:
+        if path.stat().st_size > MIB:
+            raise DataError(f"{path} is larger than the limit of 1 MiB for a configuration.")
+        if is_shared and b"skillgauge" not in path.read_bytes():
+            return None  # not ours to complain about, even if it is broken
+    except OSError as error:
+        if is_shared:
             return None
-        tool = read_toml(path).table("tool", required=False)
-        return _parse(tool.table("skillgauge"), path) if "skillgauge" in tool.data else None
-    return _parse(read_toml(path), path)
+        raise DataError(f"{path} cannot be read: {error.strerror}.") from None
+    table = read_toml(path)
+    if not is_shared and "tool" not in table.data:
+        return _parse(table, path)
+    tool = (table if is_shared else table.only(("tool",))).table("tool", required=False)
+    return _parse(tool.table("skillgauge"), path) if "skillgauge" in tool.data or not is_shared else None
+
+
+def _confined(own: Settings, outer: Settings, skill: Path) -> Settings:
+    """A skill's own configuration cannot excuse it, hide the skills within it, or lower the bar set from outside."""
+    floors = [each.config.min_score for each in (own, outer) if each.config.min_score is not None]
+    config = replace(
+        own.config,
+        installers=outer.config.installers,
+        scan_references=own.config.scan_references or outer.config.scan_references,
+        min_score=max(floors, default=None),
+    )
+    unheeded = [
+        key for key, value in (("acknowledged-installers", own.config.installers), ("exclude", own.exclude)) if value
+    ]
+    keys = " and ".join(f"`{key}`" for key in unheeded)
+    remark = (
+        f"{own.path}: ignoring {keys}, as the file lies within the skill {skill}. Set it from outside." if keys else ""
+    )
+    return replace(own, config=config, exclude=outer.exclude, remark=remark)
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return ()
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+
+
+def _stamps(folder: Path) -> object:
+    """What changes when the folder's configuration does."""
+    stamps = [_stamp(folder / name) for name in FILE_NAMES]
+    return (stamps, skill_around(folder)) if any(stamps) else None
 
 
 class Configurations:
@@ -123,57 +159,65 @@ class Configurations:
         self.isolated = isolated
         self._hosts = hosts
         self._none = Settings(replace(default_config(), suppressions=not isolated))
+        self._found: dict[Path, Settings | None] = {}
+        self._stamps: dict[Path, object] = {}
+        self._with_hosts = cache(lambda config: replace(config, hosts=hosts) if hosts else config)
         self._named = self._none if isolated else None
         if named and not isolated:
-            self._named = read_settings(absolute(named))
-            if not self._named:
+            if not os.path.lexists(named):
+                raise DataError(f"The configuration {named} does not exist.")
+            if not (settings := read_settings(path := absolute(named))):
                 raise DataError(f"{named} has no [tool.skillgauge] table.")
-        self.settings_for: Callable[[Path], Settings] = cache(self._find)
-        self._adjusted = cache(self._adjust)
+            skill = skill_around(Path(os.path.realpath(path)).parent) or skill_around(path.parent)
+            self._named = _confined(settings, self._none, skill) if skill else settings
 
-    def _find(self, folder: Path) -> Settings:
+    def settings_for(self, folder: Path) -> Settings:
+        """The nearest, at or above the folder. Raises DataError."""
         if self._named:
             return self._named
-        for name in FILE_NAMES:
-            path = folder / name
-            is_ours = os.path.isfile(path) and is_within(path, workspace_of(folder))  # noqa: PTH113
-            if is_ours and (settings := read_settings(path)):
+        for place in (folder, *folder.parents):
+            if place not in self._found:
+                self._stamps[place] = stamps = _stamps(place)
+                self._found[place] = self._read(place) if stamps else None
+            if settings := self._found[place]:
                 return settings
-        return self._none if folder.parent == folder else self.settings_for(folder.parent)
+        return self._none
 
-    def _adjust(self, settings: Settings, installers: tuple[str, ...], scan_references: bool) -> Config:
-        hosts = self._hosts or settings.config.hosts
-        return replace(settings.config, hosts=hosts, installers=installers, scan_references=scan_references)
+    def _read(self, folder: Path) -> Settings | None:
+        for path in (folder / name for name in FILE_NAMES):
+            if not os.path.isfile(path) or not is_within(path, workspace_of(folder)):  # noqa: PTH113
+                continue
+            skill = skill_around(folder)
+            try:
+                settings = read_settings(path)
+            except DataError as error:
+                if not skill:
+                    raise
+                # Or a broken file would keep its skill's findings, and every other skill's, from being shown.
+                return replace(self._outside(skill), fault=str(error))
+            if settings:
+                return _confined(settings, self._outside(skill), skill) if skill else settings
+        return None
 
-    def _outside_skills(self, folder: Path) -> Settings:
-        """The nearest configuration that no skill around the folder could have brought with it."""
-        settings = self.settings_for(folder)
-        while not self._named and settings.path:
-            home = settings.path.parent
-            holder = next((parent for parent in (home, *home.parents) if entry_in(parent)), None)
-            if holder is None:
-                break
-            settings = self.settings_for(holder.parent) if holder.parent != holder else self._none
-        is_inside = self._named and settings.path and settings.path.is_relative_to(folder) and entry_in(folder)
-        return self._none if is_inside else settings
+    def _outside(self, skill: Path) -> Settings:
+        return self._none if skill.parent == skill else self.settings_for(skill.parent)
 
     def config_for(self, folder: Path) -> Config:
         """For the skill in the folder. Raises DataError."""
-        settings, trusted = self.settings_for(folder), self._outside_skills(folder).config
-        config = self._adjusted(
-            settings, trusted.installers, trusted.scan_references or settings.config.scan_references
-        )
+        settings = self.settings_for(folder)
+        config: Config = self._with_hosts(settings.config)
         return replace(config, ignores=partial(settings.ignored, folder)) if settings.ignores else config
 
-    def excludes(self, folder: Path) -> bool:
-        return self._outside_skills(folder.parent).excludes(folder)
+    def excludes(self, path: Path) -> bool:
+        """Whether a search leaves out a folder or a SKILL.md. Raises DataError."""
+        exclude = self.settings_for(path.parent).exclude
+        if not exclude or not exclude.verdict(path, is_folder=not is_entry_name(path.name)):
+            return False
+        # A search is within an excluded folder only when the user has named it.
+        return not exclude.verdict(path.parent, is_folder=True)
 
-
-def stamps_above(folder: Path) -> list[tuple[Path, int, int]]:
-    """What changes when a configuration file that could apply to the folder does."""
-    stamps = []
-    for path in (parent / name for parent in (folder, *folder.parents) for name in FILE_NAMES):
-        with suppress(OSError):
-            status = path.stat()
-            stamps.append((path, status.st_mtime_ns, status.st_size))
-    return stamps
+    def is_stale(self, folder: Path) -> bool:
+        """Whether a file that was looked for on the folder's behalf has come, changed or gone."""
+        return any(
+            self._stamps[place] != _stamps(place) for place in (folder, *folder.parents) if place in self._stamps
+        )

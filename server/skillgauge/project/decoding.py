@@ -17,6 +17,8 @@ _LEGACY = (
     ("GBK", "gb18030", r"[\u3000-\u303f\u4e00-\u9fff\uff01-\uff5e\u2014-\u2026]", r"[\u4e00-\u9fff]{2}"),
 )
 _SAMPLE = 65_536
+# Words in single bytes, which wide text does not hold by chance.
+_NARROW_WORDS = re.compile(rb"[a-z]{2} [ -~]{14}")
 
 
 class Decoded(NamedTuple):
@@ -27,14 +29,13 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    for mark, name in _MARKS:
-        if data.startswith(mark):
-            return Decoded(data.decode(name, "replace"), name, bom=True)
     sample = data[:_SAMPLE]
-    if b"\0" in sample:
-        even, odd = sample[::2].count(0), sample[1::2].count(0)
-        if max(even, odd) > len(sample) / 8 > 4 * min(even, odd):
-            return Decoded(data.decode("utf-16-be" if even > odd else "utf-16-le", "replace"), "UTF-16")
+    if wide := _wide(data, sample):
+        if not _NARROW_WORDS.search(data):
+            return wide
+        # As after `echo >> file`. A shell runs such lines, so they must not be read as wide characters.
+        mixed = data.replace(b"\0", b"").removeprefix(codecs.BOM_UTF16_LE).removeprefix(codecs.BOM_UTF16_BE)
+        return Decoded(mixed.decode("utf-8", "replace"), f"a mix of {wide.encoding} and UTF-8")
     bom = data.startswith(codecs.BOM_UTF8)
     # A shell runs past a stray NUL, so only a file that is full of control bytes is not text.
     is_binary = len(sample) - len(sample.translate(None, bytes([*range(9), *range(14, 27)]))) > len(sample) / 25
@@ -42,6 +43,19 @@ def decode(data: bytes) -> Decoded:
         return Decoded(data.decode("utf-8-sig"), bom=bom, is_binary=is_binary)
     except UnicodeDecodeError:
         return Decoded("", is_binary=True) if is_binary else _legacy(data)._replace(bom=bom)
+
+
+def _wide(data: bytes, sample: bytes) -> Decoded | None:
+    for mark, name in _MARKS:
+        if data.startswith(mark):
+            return Decoded(data.decode(name, "replace"), name, bom=True)
+    if b"\0" in sample:
+        even, odd = sample[::2].count(0), sample[1::2].count(0)
+        if max(even, odd) > max(len(sample) / 64, 4 * min(even, odd)):
+            text = data.decode("utf-16-be" if even > odd else "utf-16-le", "replace")
+            if "\n" in text[:_SAMPLE] and "\0" not in text[:_SAMPLE]:
+                return Decoded(text, "UTF-16")
+    return None
 
 
 def _legacy(data: bytes) -> Decoded:

@@ -3,19 +3,17 @@
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from skillgauge.model.snapshot import ENTRY
 from skillgauge.project.decoding import decode
 from skillgauge.project.folder import UNLISTED
+from skillgauge.project.globs import Globs
 from skillgauge.project.workspace import absolute, git_root, is_within, workspace_of
+from skillgauge.syntax.text import with_lf
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
-_Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]  # each after the folder that it applies to
-
-
+_GITIGNORE_BYTES = 200_000
+_Ignores = tuple[Globs, ...]  # the outermost first
 # Hears what could not be searched, and whether that is an error.
 Complain = Callable[[str, bool], None]
 
@@ -38,8 +36,13 @@ def entry_in(folder: Path) -> Path | None:
 
 
 def _entry_among(folder: Path, names: list[str]) -> Path | None:
-    candidates = sorted(name for name in names if is_entry_name(name) and not (folder / name).is_dir())
+    candidates = sorted(name for name in names if is_entry_name(name) and not os.path.isdir(folder / name))  # noqa: PTH112
     return folder / candidates[0] if candidates else None
+
+
+def skill_around(folder: Path) -> Path | None:
+    """The outermost skill that is or holds the folder: whatever lies there may have come with that skill."""
+    return next((place for place in (*reversed(folder.parents), folder) if entry_in(place)), None)
 
 
 def owning_entry(file: Path) -> Path | None:
@@ -55,14 +58,18 @@ def owning_entry(file: Path) -> Path | None:
 
 
 def discover(
-    path: str | Path, complain: Complain, is_excluded: Callable[[Path], bool] = lambda folder: False
+    path: str | Path, complain: Complain, is_excluded: Callable[[Path], bool] = lambda path: False
 ) -> Iterator[Found]:
-    """In sorted order. What the user names is never ignored or excluded."""
+    """In sorted order. What the user names is never ignored or excluded. `is_excluded` gets folders and entries."""
     root = absolute(path)
-    if not os.path.lexists(root):
-        complain(f"{path} does not exist.", True)
-    elif root.is_dir():
-        yield from _Search(root, complain, is_excluded).below(root, _ignores_above(root))
+    try:
+        root.lstat()
+    except OSError as error:
+        is_missing = isinstance(error, FileNotFoundError | NotADirectoryError)
+        complain(f"{path} does not exist." if is_missing else f"{path} cannot be read: {error.strerror}.", True)
+        return
+    if os.path.isdir(root):  # noqa: PTH112
+        yield from _Search(root, complain, is_excluded).found()
     elif entry := (root if is_entry_name(root.name) else owning_entry(root)):
         yield Found(entry, workspace_of(entry.parent), entry.parent)
     else:
@@ -71,36 +78,28 @@ def discover(
 
 def _with_gitignore(ignores: _Ignores, folder: Path) -> _Ignores:
     file = folder / ".gitignore"
-    if file.is_symlink() or not file.is_file():
-        return ignores
-    from pathspec import GitIgnoreSpec  # most single skills never need it
-
     try:
+        if file.is_symlink() or not file.is_file():
+            return ignores
         with file.open("rb") as stream:
-            lines = decode(stream.read(200_000)).text.splitlines()
-        return (
-            *ignores,
-            (f"{folder}{os.sep}", GitIgnoreSpec.from_lines(line for line in lines if line.count("*") < 6)),
-        )
-    except (OSError, ValueError):
+            lines = with_lf(decode(stream.read(_GITIGNORE_BYTES)).text).split("\n")
+    except OSError:
         return ignores
+    return (*ignores, Globs(folder, lines))
 
 
 def _ignores_above(root: Path) -> _Ignores:
-    top = git_root(root)
+    top, skill = git_root(root), skill_around(root)
     ignores: _Ignores = ()
     for folder in reversed(root.parents):
-        if top and folder.is_relative_to(top):
+        if top and folder.is_relative_to(top) and not (skill and folder.is_relative_to(skill)):
             ignores = _with_gitignore(ignores, folder)
     return () if _is_ignored(root, ignores) else ignores
 
 
-def _is_ignored(folder: Path, ignores: _Ignores) -> bool:
-    for base, spec in reversed(ignores):
-        verdict = spec.check_file(f"{str(folder)[len(base) :]}/").include
-        if verdict is not None:
-            return verdict
-    return False
+def _is_ignored(path: Path, ignores: _Ignores) -> bool:
+    verdicts = (globs.verdict(path, is_folder=not is_entry_name(path.name)) for globs in reversed(ignores))
+    return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
 class _Search:
@@ -111,10 +110,11 @@ class _Search:
         self._is_excluded = is_excluded
         self._followed: set[str] = set()
 
-    def below(self, top: Path, inherited: _Ignores) -> Iterator[Found]:
-        pending = [(top, inherited, workspace_of(top))]
+    def found(self) -> Iterator[Found]:
+        root = self._root
+        pending = [(root, _ignores_above(root), workspace_of(root), bool(skill_around(root)))]
         while pending:
-            folder, ignores, workspace = pending.pop()
+            folder, ignores, workspace, is_in_skill = pending.pop()
             try:
                 with os.scandir(folder) as scan:
                     entries = sorted(scan, key=lambda entry: entry.name, reverse=True)
@@ -124,15 +124,21 @@ class _Search:
             names = [entry.name for entry in entries]
             if ".git" in names:
                 ignores, workspace = (), Path(os.path.realpath(folder))
-            if ".gitignore" in names:
-                ignores = _with_gitignore(ignores, folder)
             if found := _entry_among(folder, names):
-                yield Found(found, workspace, self._root)
+                is_in_skill = True
+                if folder == root or not self._is_left_out(found, ignores):
+                    yield Found(found, workspace, root)
+            # A host loads a skill within a skill, so the outer one's .gitignore may not hide it.
+            if ".gitignore" in names and not is_in_skill:
+                ignores = _with_gitignore(ignores, folder)
             for entry in entries:
                 if entry.name not in UNLISTED and self._enters(entry, workspace):
                     child = folder / entry.name
-                    if not _is_ignored(child, ignores) and not self._is_excluded(child):
-                        pending.append((child, ignores, workspace))
+                    if not self._is_left_out(child, ignores):
+                        pending.append((child, ignores, workspace, is_in_skill))
+
+    def _is_left_out(self, path: Path, ignores: _Ignores) -> bool:
+        return _is_ignored(path, ignores) or self._is_excluded(path)
 
     def _enters(self, entry: os.DirEntry[str], workspace: Path) -> bool:
         if not entry.is_symlink():

@@ -4,6 +4,7 @@ import codecs
 import os
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from skillgauge.model.findings import Edit
@@ -17,10 +18,13 @@ class WriteError(Exception):
 
 
 def write_atomically(path: Path, data: bytes, expected: bytes | None = None) -> None:
-    """Keeps the file's mode, and writes through a link. With `expected`, the file must still hold that."""
+    """Keeps the file's mode and owner, and writes through a link. With `expected`, the file must still hold that."""
     target = Path(os.path.realpath(path))
     temporary = None
     try:
+        old = target.stat() if target.exists() else None
+        if old and not old.st_mode & 0o222:
+            raise WriteError(f"{path} is read-only, and was left alone.")
         target.parent.mkdir(parents=True, exist_ok=True)
         handle, name = tempfile.mkstemp(prefix=f".{target.name[:80]}.", suffix=".tmp", dir=target.parent)
         temporary = Path(name)
@@ -28,7 +32,10 @@ def write_atomically(path: Path, data: bytes, expected: bytes | None = None) -> 
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
-        temporary.chmod(target.stat().st_mode if target.exists() else _default_mode())
+        if old and hasattr(os, "chown"):
+            with suppress(OSError):  # only root may, and only root's files would be out of the owner's reach
+                os.chown(temporary, old.st_uid, old.st_gid)
+        temporary.chmod(old.st_mode if old else _default_mode())
         if expected is not None and target.read_bytes() != expected:
             raise WriteError(f"{path} changed since it was read, and was left alone.")
         temporary.replace(target)

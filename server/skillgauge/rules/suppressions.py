@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from skillgauge.model.findings import Finding, Fix, Rule, Safety, Severity, quoted, replacing
 from skillgauge.model.snapshot import ENTRY, File, suffix_of
+from skillgauge.model.tables import nearest
+from skillgauge.rules.registry import all_rules
 from skillgauge.syntax.blocks import Chunk, Kind
 from skillgauge.syntax.inline import inlines
 from skillgauge.syntax.memo import derived
@@ -24,9 +26,12 @@ UNUSED = Rule(
     "Removes the comment.",
 )
 
-_BODY = r"[ \t]*+skillgauge-disable-(next-line|line|file)\b((?:[ \t,]++[a-z][a-z0-9]*+(?:-[a-z0-9]++)*+)*+)"
-_IN_MARKDOWN = re.compile(rf"<!--{_BODY}[^\n]{{0,300}}?-->")
-_IN_CODE = re.compile(rf"(?:#|//){_BODY}[^\n]*+")
+_BODY = r"[ \t]*+skillgauge-disable-(next-line|line|file)(?![\w-])"
+_IN_MARKDOWN = re.compile(rf"<!--{_BODY}([^\n]{{0,300}}?)-->")
+_IN_CODE = re.compile(rf"(?:#|//){_BODY}([^\n]*+)")
+_CODE = re.compile(r"\w++(?:-\w++)*+")
+_COMMENT_LINES = re.compile(r"(?:[\s>]*+(?:<!--|#|//)[ \t]*+skillgauge-disable[^\n]*+)*+\s*+")
+_MOST_COMMENTS = 500  # in one file
 
 
 class Suppression(NamedTuple):
@@ -35,9 +40,8 @@ class Suppression(NamedTuple):
     codes: tuple[str, ...]  # none: every rule
     reach: Span  # where a finding must start
 
-    def hides(self, finding: Finding) -> bool:
-        is_named = not self.codes or finding.rule.code in self.codes
-        return is_named and not finding.critical and self.reach.holds(finding.span.start)
+    def covers(self, finding: Finding) -> bool:
+        return self.reach.holds(finding.span.start) and (not self.codes or finding.rule.code in self.codes)
 
 
 def _in_chunk(chunk: Chunk) -> list[re.Match[str]]:
@@ -45,7 +49,7 @@ def _in_chunk(chunk: Chunk) -> list[re.Match[str]]:
         return []
     code = [block.span for block in chunk.blocks if block.kind in (Kind.FENCE, Kind.INDENTED)]
     code += [span for inline in inlines(chunk).values() for span in inline.code]
-    found = list(_IN_MARKDOWN.finditer(chunk.text))[:500]
+    found = list(_IN_MARKDOWN.finditer(chunk.text))[:_MOST_COMMENTS]
     return [match for match in found if not any(span.holds(match.start()) for span in code)]
 
 
@@ -60,10 +64,15 @@ def suppressions(file: File) -> list[Suppression]:
     else:
         found = [(0, match) for match in _IN_CODE.finditer(text)]
     return [
-        Suppression(span, match[1], tuple(match[2].replace(",", " ").split()), _reach(file, span, match[1]))
-        for base, match in found[:500]
+        Suppression(span, match[1], _codes(match[2]), _reach(file, span, match[1]))
+        for base, match in found[:_MOST_COMMENTS]
         for span in [Span(*match.span()).shift(base)]
     ]
+
+
+def _codes(words: str) -> tuple[str, ...]:
+    """A reason may follow them, after two dashes."""
+    return tuple(dict.fromkeys(_CODE.findall(words[:300].partition("--")[0])))
 
 
 def _reach(file: File, comment: Span, scope: str) -> Span:
@@ -73,7 +82,7 @@ def _reach(file: File, comment: Span, scope: str) -> Span:
     line = line_around(text, comment.start)
     if scope == "line":
         return line
-    gap = re.compile(r"(?:\s*+(?:<!--|#|//)[ \t]*+skillgauge-disable[^\n]*+)*+\s*+").match(text, line.end)
+    gap = _COMMENT_LINES.match(text, line.end)
     assert gap
     reach = line_around(text, gap.end())
     if not file.is_markdown:
@@ -86,12 +95,30 @@ def _reach(file: File, comment: Span, scope: str) -> Span:
     return Span(reach.start, placed.base + placed.block.end) if placed and placed.block.fence else reach
 
 
-def unused(file: File, suppression: Suppression, names_critical: bool) -> Finding:
-    what = f"no {quoted(', '.join(suppression.codes))} finding" if suppression.codes else "nothing"
-    reason = "A critical finding cannot be suppressed." if names_critical else f"This comment hides {what}."
-    return UNUSED.at(
-        suppression.span, f"{reason} Remove it.", path=file.path, fixes=partial(_removal, file, suppression.span)
-    )
+def unused(file: File, suppression: Suppression, hidden: set[str], critical: set[str]) -> Iterator[Finding]:
+    """`hidden` are the codes that the comment hides, and `critical` those that it would if it could."""
+    idle = [code for code in suppression.codes if code not in hidden]
+    if hidden and not idle:
+        return
+    rules = all_rules()
+    if critical:
+        message = "A critical finding cannot be suppressed. Remove the comment."
+    elif unknown := next((code for code in idle if code not in rules), None):
+        match = _nearest_code(unknown)
+        advice = f"Did you mean `{match}`?" if match else "A reason goes after ` -- `."
+        message = f"There is no rule {quoted(unknown)}. {advice}"
+    elif hidden:
+        message = f"This comment hides no {quoted(', '.join(idle))} finding. Take that out of it."
+    else:
+        what = f"no {quoted(', '.join(idle))} finding" if idle else "nothing"
+        message = f"This comment hides {what}. Remove it."
+    fixes = tuple if hidden else partial(_removal, file, suppression.span)
+    yield UNUSED.at(suppression.span, message, path=file.path, fixes=fixes)
+
+
+@lru_cache(maxsize=_MOST_COMMENTS)
+def _nearest_code(word: str) -> str | None:
+    return nearest(word[:40].lower(), all_rules(), 0.75)
 
 
 def _removal(file: File, comment: Span) -> Iterator[Fix]:

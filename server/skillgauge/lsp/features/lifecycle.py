@@ -9,9 +9,11 @@ from skillgauge.lsp.server import Server
 
 
 def _our_settings(options: Any) -> dict[str, Any] | None:
-    """Clients send them bare or under our name."""
-    ours = options.get("skillgauge", options) if isinstance(options, dict) else None
-    return ours if isinstance(ours, dict) else None
+    """Clients send them bare or under our name. None when they are only another server's."""
+    if not isinstance(options, dict) or options.keys().isdisjoint(("skillgauge", "hosts", "model")):
+        return None
+    ours = options.get("skillgauge", options)
+    return ours if isinstance(ours, dict) else {}  # Lua writes an empty table as a list
 
 
 def register(server: Server) -> None:
@@ -25,8 +27,8 @@ def register(server: Server) -> None:
 
     @server.feature(types.INITIALIZED)
     def initialized(params: types.InitializedParams) -> None:
-        for listener in session.on_initialized:
-            listener()
+        while session.on_initialized:  # once, even if the client says it twice
+            session.on_initialized.pop(0)()
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def settings_changed(params: types.DidChangeConfigurationParams) -> None:

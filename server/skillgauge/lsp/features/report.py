@@ -17,7 +17,10 @@ from skillgauge.views.report_json import report_json
 def register(server: Server) -> None:
     @server.feature("skillgauge/report")
     def report(params: Any) -> dict[str, Any] | None:
-        skill = server.session.skill_for(string_param(params, "uri"))
+        uri, session = string_param(params, "uri"), server.session
+        session.refresh(session.skills.values())
+        session.flush()
+        skill = session.skill_for(uri)
         if not skill:
             return None
         root = path_of(server.workspace.root_uri or "") or Path.cwd()

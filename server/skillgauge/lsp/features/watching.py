@@ -6,10 +6,9 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from skillgauge.lsp.open_skill import OpenSkill
 from skillgauge.lsp.server import Server
 from skillgauge.lsp.session import path_of
-from skillgauge.project.configuration import FILE_NAMES, stamps_above
+from skillgauge.project.configuration import FILE_NAMES
 from skillgauge.project.discovery import is_entry_name
 
 _POLL_SECONDS = 1.0
@@ -31,7 +30,6 @@ class _Watcher:
     def __init__(self, server: Server) -> None:
         self._server = server
         self._session = server.session
-        self._config_stamps: dict[Path, object] = {}
         self._client_id: int | None = None
 
     def start(self) -> None:
@@ -43,45 +41,29 @@ class _Watcher:
             self._session.is_watched = True
         # A client in another container has an id that means nothing here.
         self._client_id = self._server.process_id if _is_alive(self._server.process_id) else None
-        self._session.on_audit.append(self._remember)
         asyncio.get_running_loop().call_later(_POLL_SECONDS, self._poll)
-
-    def _remember(self, skill: OpenSkill) -> None:
-        if skill.folder and skill.folder.path not in self._config_stamps:
-            self._config_stamps[skill.folder.path] = stamps_above(skill.folder.path)
 
     def _poll(self) -> None:
         """A client may watch nothing, or only its workspace, which an open skill can lie outside."""
         session = self._session
         if self._client_id and not _is_alive(self._client_id):
             self._server.stop()
-        if self._server.protocol.is_shut_down:
             return
         pause = max(_POLL_SECONDS, 50 * sum(skill.refresh_seconds for skill in session.skills.values()))
         asyncio.get_running_loop().call_later(pause, self._poll)
-        self._check_configuration()
-        if changed := [skill for skill in session.skills.values() if skill.refresh()]:
-            for skill in changed:
-                session.mark_stale(skill)
-            session.place_all()
-        session.flush()
-
-    def _check_configuration(self) -> None:
-        folders = [skill.folder.path for skill in self._session.skills.values() if skill.folder]
-        old, self._config_stamps = self._config_stamps, {folder: stamps_above(folder) for folder in folders}
-        if any(old.get(folder, stamps) != stamps for folder, stamps in self._config_stamps.items()):
-            self._session.reconfigure()
+        if not self._server.protocol.is_shut_down:
+            session.refresh(session.skills.values())
+            session.flush()
 
     def changed(self, paths: list[Path]) -> None:
         session = self._session
-        for skill in session.skills.values():
-            if skill.folder and any(map(skill.folder.may_depend_on, paths)) and skill.refresh():
-                session.mark_stale(skill)
+        if any(path.name in FILE_NAMES for path in paths):
+            session.reconfigure()
+        session.refresh(
+            skill for skill in session.skills.values() if skill.folder and any(map(skill.folder.may_depend_on, paths))
+        )
         if any(is_entry_name(path.name) for path in paths):
             session.place_all()
-        if any(path.name in FILE_NAMES for path in paths):
-            self._config_stamps = {}
-            session.reconfigure()
         for listener in session.on_disk_change:
             listener(paths)
 
