@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lsprotocol import types
 
 from skillgauge.lsp.open_skill import OpenSkill
-from skillgauge.model.findings import Edit, Fix
+from skillgauge.model.findings import Edit, Fix, NewFile
 from skillgauge.model.snapshot import ENTRY
 from skillgauge.syntax.text import newline_of
 
@@ -40,6 +40,14 @@ def document_edit(uri: str, version: int | None, edits: list[types.TextEdit]) ->
     return types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version), edits)
 
 
+def creations(skill: OpenSkill, new_files: Iterable[NewFile]) -> list[DocumentChange]:
+    steps: list[DocumentChange] = []
+    for new in new_files:
+        uri, text = skill.uri_of(new.path), new.text.replace("\n", newline_in(skill, ENTRY))
+        steps += (types.CreateFile(uri), document_edit(uri, None, [types.TextEdit(types.Range(_START, _START), text)]))
+    return steps
+
+
 def workspace_edit(skill: OpenSkill, fix: Fix, capabilities: types.ClientCapabilities) -> types.WorkspaceEdit | None:
     """None when the client cannot carry the fix out."""
     edits = text_edits(skill, fix.edits)
@@ -52,9 +60,6 @@ def workspace_edit(skill: OpenSkill, fix: Fix, capabilities: types.ClientCapabil
     if not supports(capabilities, types.ResourceOperationKind.Create):
         changes = {skill.uri_of(path): own for path, own in edits.items()}
         return None if fix.new_files else types.WorkspaceEdit(changes=changes)
-    steps: list[DocumentChange] = []
-    for new in fix.new_files:
-        uri, text = skill.uri_of(new.path), new.text.replace("\n", newline_in(skill, ENTRY))
-        steps += (types.CreateFile(uri), document_edit(uri, None, [types.TextEdit(types.Range(_START, _START), text)]))
+    steps = creations(skill, fix.new_files)
     steps += (document_edit(skill.uri_of(path), skill.version_of(path), own) for path, own in edits.items())
     return types.WorkspaceEdit(document_changes=steps)

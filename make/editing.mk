@@ -1,0 +1,5 @@
+.PHONY: test-refactorings
+
+# SKILLS names a folder of real skills. Nothing is written.
+test-refactorings: $(READY)
+	$(BIN)/python -m tests.editing.on_real_skills $(or $(SKILLS),examples)

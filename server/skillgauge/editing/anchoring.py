@@ -1,0 +1,62 @@
+"""Where an anchor leads, and keeping it there when headings change."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from skillgauge.editing.fixing import edited
+from skillgauge.editing.occurrences import Scope
+from skillgauge.model.findings import Edit
+from skillgauge.syntax.document import Document
+from skillgauge.syntax.headings import Heading, anchor_key, anchors, headings
+from skillgauge.syntax.memo import derived
+from skillgauge.syntax.text import Span, composed
+
+_LINE = re.compile(r"L(\d{1,7})(?:-L?\d++)?")
+
+
+@derived
+def _by_anchor(document: Document) -> dict[str, Heading]:
+    """The exact slug wins over one that differs only in punctuation."""
+    backwards = headings(document)[::-1]
+    return {anchor_key(each.slug): each for each in backwards} | {f"#{each.slug}": each for each in backwards}
+
+
+def heading_of(document: Document, anchor: str) -> Heading | None:
+    name, known = composed(anchor).lower().removeprefix("user-content-"), _by_anchor(document)
+    return (known.get(f"#{name}") or known.get(anchor_key(name))) if name else None
+
+
+def place_of(document: Document, anchor: str) -> Span | None:
+    """A heading's title, or an anchor that the author set."""
+    if heading := heading_of(document, anchor):
+        return heading.span
+    if own := anchor and anchors(document).get(anchor_key(anchor.removeprefix("user-content-"))):
+        match = re.search(rf"""(?:\b(?:id|name)\s*+=\s*+["']|\{{:? ?#)({re.escape(own)})["' }}]""", document.text)
+        return Span(*match.span(1)) if match else None
+    return None
+
+
+def line_of(anchor: str) -> int | None:
+    """From 0, for an anchor such as #L12."""
+    return max(0, int(match[1]) - 1) if (match := _LINE.fullmatch(anchor)) else None
+
+
+def following_headings(scope: Scope, edits: Iterable[Edit]) -> Iterator[Edit]:
+    """The edits to anchors that these edits, by changing titles, call for."""
+    by_path: dict[str, list[Edit]] = {}
+    for edit in edits:
+        by_path.setdefault(edit.path, []).append(edit)
+    slugs: dict[tuple[str, Heading], str] = {}
+    for path, own in by_path.items():
+        file = scope.snapshot.file(path)
+        if file and file.is_markdown and not path.startswith("../"):
+            after = file.edited(edited(file.document.text, own)).document
+            pairs = zip(headings(file.document), headings(after), strict=False)
+            slugs |= {(path, old): new.slug for old, new in pairs if old.slug != new.slug}
+    for occurrence in scope.occurrences("#") if slugs else ():
+        mention, target = occurrence.reference
+        file = scope.snapshot.file(target.path)
+        if mention.anchor and mention.anchor_span and file and file.is_markdown and target.path in by_path:
+            heading = heading_of(file.document, mention.anchor)
+            if heading and (target.path, heading) in slugs:
+                yield Edit(mention.anchor_span, slugs[target.path, heading], occurrence.path)

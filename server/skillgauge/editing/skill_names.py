@@ -1,0 +1,106 @@
+"""Renaming a skill: its name, its folder, and what it and its siblings call it."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from skillgauge.editing.anchoring import following_headings
+from skillgauge.editing.moving import Renaming
+from skillgauge.editing.occurrences import Scope
+from skillgauge.editing.refusal import RefusalError
+from skillgauge.facts.naming import NAME_RULE, is_valid_name
+from skillgauge.model.findings import Edit, quoted
+from skillgauge.model.snapshot import ENTRY, File
+from skillgauge.rules.yaml_edits import setting
+from skillgauge.syntax.blocks import PROSE
+from skillgauge.syntax.text import Span
+
+_SKILL = r"(?:(?:sub-?)?skills?\b|技能|スキル|스킬)"
+_BEFORE_FOLDER = re.compile(r"(?:\.\.|\bskills(?:[/\\][\w.-]++)?)[/\\]$")
+_SKILL_AFTER = re.compile(rf"[`*\"'”」]{{0,3}}(?:\]\([^()]*+\))? ?{_SKILL}(?![/.]\w)", re.IGNORECASE)
+_SKILL_BEFORE = re.compile(
+    rf"{_SKILL}(?: ?[`*\"'“「]{{1,3}}|\**[:=(：]\** ?[`*\"']{{0,3}})(?:[\w-]++:)?$", re.IGNORECASE
+)
+_COMMAND = re.compile(r"(?:^|[\s`(\"'*|（「：])[/$](?:[\w-]++:)?$")
+_HAND_OFF = re.compile(r"(?:\b(?:use|see|invoke|load|prefer|try) (?:the )?|[`*\[\"'|] ?|\b[\w-]++:)$", re.IGNORECASE)
+
+
+def check_name(name: str, taken: Collection[str]) -> None:
+    """`taken` are the names and folders of whatever lies beside the skill."""
+    if not is_valid_name(name):
+        raise RefusalError(f"{quoted(name)} is not a valid name. {NAME_RULE}")
+    if name in {other.lower() for other in taken}:
+        raise RefusalError(f"{quoted(name, 70)} already exists beside this skill. Choose another name.")
+
+
+def renaming_skill(scope: Scope, folder: str) -> Renaming:
+    """The name follows the folder's, if that is a valid one."""
+    skill, old_folder = scope.skill, scope.snapshot.bundle.folder
+    entry = skill.frontmatter.by_key.get("name")
+    edits: dict[tuple[str, int], Edit] = {}
+    left = []
+    names = {skill.name, old_folder} - {"", folder} if is_valid_name(folder) else set()
+    for sibling, file in scope.files():
+        path = f"../{sibling}/{file.path}" if sibling else file.path
+        for old in sorted({*names, old_folder} - {folder}, key=len):
+            for span in _words(file, old):
+                if path == ENTRY and entry and entry.value.span.holds(span.start):
+                    continue
+                is_folder = old == old_folder and _is_folder(scope, file, span)
+                if is_folder or (old in names and _is_name(file, span, bool(sibling))):
+                    edits[path, span.start] = Edit(span, folder, path)
+                elif "-" in old:
+                    left.append(f"{path}:{file.lines.line(span.start) + 1}")
+    found = [*edits.values(), *following_headings(scope, edits.values())]
+    if entry and is_valid_name(folder) and skill.name != folder:
+        found.append(setting(skill.frontmatter, "name", folder))
+    moves = {".": f"../{folder}"} if folder != old_folder and not scope.snapshot.bundle.is_detached else {}
+    return Renaming(tuple(found), moves, tuple(dict.fromkeys(left)))
+
+
+def _words(file: File, word: str) -> Iterator[Span]:
+    if word in (text := file.text or ""):
+        for match in re.finditer(rf"(?<![\w-]){re.escape(word)}(?![\w-]|\.\w)", text, re.ASCII):
+            yield Span(*match.span())
+
+
+def _around(file: File, span: Span) -> tuple[str, str]:
+    text = file.text or ""
+    before, after = text[max(0, span.start - 120) : span.start], text[span.end : span.end + 120]
+    return before.rpartition("\n")[2], after.partition("\n")[0]
+
+
+def _is_folder(scope: Scope, file: File, span: Span) -> bool:
+    before, after = _around(file, span)
+    word = re.split(r"[\s(\"'`]", before)[-1]
+    way = _BEFORE_FOLDER.search(word)
+    if "://" in word or not way:
+        return False
+    if way[0].startswith(".."):
+        # From references/, ../pdf/ is a folder of this skill. In text the way may also start from the skill's folder.
+        ups = word.count("..")
+        is_inner = ups <= file.path.count("/") and span.of(file.text or "") in scope.snapshot.bundle.folders
+        return not is_inner and (ups > file.path.count("/") or (file.is_markdown and after.startswith("/")))
+    between = re.split(r"[/\\]", way[0])[1]
+    return not between or between in scope.snapshot.bundle.ancestors[:1]
+
+
+def _is_name(file: File, span: Span, is_sibling: bool) -> bool:
+    """`pdf` is also a format and `agent-browser` a program, so the text must show that it means the skill."""
+    if not file.is_markdown:
+        return False
+    before, after = _around(file, span)
+    if re.match(r"\]\([./]*+/" + re.escape(span.of(file.text or "")) + r"[/)]", after.lstrip("`*")):
+        return True
+    if after.startswith("/") or "://" in re.split(r"[\s(]", before)[-1] or before.endswith("#"):
+        return False
+    is_distinctive = "-" in span.of(file.text or "")
+    if _COMMAND.search(before):
+        return is_distinctive or (before[-2:-1] == "`" and not re.search(r"\b(?:GET|POST|PUT|DELETE)\b", before))
+    if before.endswith(("/", ".", "@")):
+        return False
+    if _SKILL_AFTER.match(after) or _SKILL_BEFORE.search(before):
+        return True
+    placed = file.document.block_at(span.start)
+    is_prose = span.start < file.document.body_start or bool(placed and placed.block.kind in PROSE)
+    is_argument = before.count("`") % 2 and not after.startswith("`")
+    return is_sibling and is_distinctive and is_prose and not is_argument and bool(_HAND_OFF.search(before))

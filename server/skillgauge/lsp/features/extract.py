@@ -1,0 +1,104 @@
+"""The action "Move this section to references/", on a heading and on the finding of a long body."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from lsprotocol import types
+
+from skillgauge.editing.extracting import FOLDER, Move, extracting, planned
+from skillgauge.editing.refusal import RefusalError
+from skillgauge.editing.sections import section_at
+from skillgauge.editing.slimming import Suggestion, suggestions
+from skillgauge.facts.skill import Skill
+from skillgauge.lsp.open_skill import OpenSkill
+from skillgauge.lsp.refactoring import Neighbourhood, refusals_as_errors
+from skillgauge.lsp.server import Server
+from skillgauge.lsp.workspace_edits import supports
+from skillgauge.model.findings import quoted
+from skillgauge.model.snapshot import ENTRY
+from skillgauge.rules.structure.size import TOO_LONG
+from skillgauge.syntax.text import Span
+from skillgauge.views.escaping import inert, markdown_message, visible
+
+EXTRACT = types.CodeActionKind.RefactorExtract
+_TITLE = "Move this section to"
+
+
+def _long_body_at(skill: OpenSkill, path: str, span: Span) -> Span | None:
+    long = next((finding.span for finding in skill.report.findings if finding.rule is TOO_LONG), None)
+    return long if long and path == ENTRY and long.start <= span.end and span.start <= long.end else None
+
+
+def _titles(suggestion: Suggestion, most: int) -> str:
+    titles = [quoted(move.section.heading.title, 40) for move in suggestion.moves]
+    return ", ".join(titles[:most]) + (f" and {len(titles) - most} more" if len(titles) > most else "")
+
+
+def _edit(server: Server, skill: OpenSkill, starts: Sequence[int]) -> types.WorkspaceEdit:
+    """Planned anew from the disk as it is now, since Neovim empties a file that it is told to create."""
+    bundle = skill.report.snapshot.bundle
+    near = Neighbourhood(server.session, skill, [f"/{bundle.folder}/{bundle.entry_name}#"])
+    moves: list[Move] = []
+    for start in starts:
+        if not (section := section_at(near.scope.skill.document, start)):
+            raise RefusalError("There is no section here.")
+        moves.append(planned(skill.report, near.scope.skill, section, [move.path for move in moves]))
+    fix, _ = extracting(near.scope, skill.report, moves)
+    return near.workspace_edit(server.client_capabilities, fix.edits, fix.new_files)
+
+
+def _actions(server: Server, skill: OpenSkill, path: str, span: Span) -> Iterator[types.CodeAction]:
+    capabilities = server.client_capabilities
+    if path != ENTRY or not supports(capabilities, types.ResourceOperationKind.Create):
+        return
+    known = (capabilities.text_document and capabilities.text_document.code_action) or None
+    is_lazy = known and known.data_support and known.resolve_support and "edit" in known.resolve_support.properties
+
+    def action(title: str, moves: Sequence[Move]) -> types.CodeAction:
+        starts = [move.span.start for move in moves]
+        if not is_lazy:
+            return types.CodeAction(visible(title), EXTRACT, edit=_edit(server, skill, starts))
+        data = {"uri": skill.uri_of(ENTRY), "version": skill.version_of(ENTRY), "sections": starts}
+        return types.CodeAction(visible(title), EXTRACT, data=data)
+
+    try:
+        if section := section_at(skill.report.snapshot.entry.document, span.start):
+            move = planned(skill.report, Skill(skill.report.snapshot, skill.config), section)
+            yield action(f"{_TITLE} {move.path}", [move])
+    except RefusalError as refusal:
+        if known and known.disabled_support:
+            reason = types.CodeActionDisabled(inert(str(refusal)))
+            yield types.CodeAction(f"{_TITLE} {FOLDER}/", EXTRACT, disabled=reason)
+    for each in suggestions(skill.report, skill.config) if _long_body_at(skill, path, span) else ():
+        lead = _TITLE if len(each.moves) == 1 else f"Move {len(each.moves)} sections to"
+        with suppress(RefusalError):
+            yield action(f"{lead} {FOLDER}/: {_titles(each, 2)} ({each.gain})", each.moves)
+
+
+def _hover(skill: OpenSkill, path: str, offset: int) -> Iterator[tuple[Span, str]]:
+    if (span := _long_body_at(skill, path, Span(offset, offset))) and (
+        found := suggestions(skill.report, skill.config)
+    ):
+        rows = "\n".join(f"- {markdown_message(_titles(each, 12))}: {each.gain}" for each in found)
+        yield span, f"**Likely needed least often.** The refactorings on this line move them.\n\n{rows}"
+
+
+def register(server: Server) -> None:
+    server.session.actions[EXTRACT.value] = partial(_actions, server)
+    server.session.hovers.append(_hover)
+    # pygls infers this for every other kind of resolve request.
+    server.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION].resolve_provider = True
+
+    @server.feature(types.CODE_ACTION_RESOLVE)
+    def resolve(action: types.CodeAction) -> types.CodeAction:
+        data = action.data if isinstance(action.data, dict) else {}
+        starts = data.get("sections")
+        if action.kind != EXTRACT or not isinstance(starts, list):
+            return action
+        home = server.session.locate(str(data.get("uri")))
+        with refusals_as_errors():
+            if not home or home[0].version_of(ENTRY) != data.get("version"):
+                raise RefusalError("The text has changed since this was offered. Ask for it again.")
+            action.edit = _edit(server, home[0], starts)
+        return action

@@ -1,0 +1,146 @@
+"""Rename, from a mention or from the editor's file tree."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from time import monotonic
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from skillgauge.editing.moving import Renaming, moving
+from skillgauge.editing.occurrences import Scope
+from skillgauge.editing.refusal import RefusalError
+from skillgauge.editing.renaming import renamable_at, renaming
+from skillgauge.editing.skill_names import renaming_skill
+from skillgauge.lsp.open_skill import OpenSkill, uri_of
+from skillgauge.lsp.refactoring import Neighbourhood, as_workspace_edit, refusals_as_errors
+from skillgauge.lsp.server import Server
+from skillgauge.lsp.session import path_of
+from skillgauge.lsp.workspace_edits import DocumentChange
+from skillgauge.model.snapshot import ENTRY
+from skillgauge.project.discovery import entry_in
+from skillgauge.project.siblings import names_beside
+from skillgauge.syntax.text import composed
+from skillgauge.views.escaping import inert
+
+_MOST_SHOWN = 6
+_APPLIED_WITHIN_SECONDS = 5
+_EVERY_FILE = types.FileOperationRegistrationOptions(
+    [types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")]
+)
+
+
+class _Sent(NamedTuple):
+    """The last rename that we answered. VS Code asks willRenameFiles about it while applying it."""
+
+    moves: set[tuple[Path, Path]]
+    uri: str
+    version: int | None
+    time: float
+
+
+def _names_of(skill: OpenSkill) -> set[str]:
+    snapshot = skill.report.snapshot
+    return {snapshot.bundle.folder, snapshot.entry.document.frontmatter.string("name")} - {""}
+
+
+def _ways_in(skill: OpenSkill) -> list[str]:
+    return [f"/{skill.report.snapshot.bundle.folder}/"]
+
+
+class _Renamer:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._session = server.session
+        self._sent: _Sent | None = None
+
+    def rename(self, skill: OpenSkill, path: str, params: types.RenameParams) -> types.WorkspaceEdit:
+        offset = skill.places(path).offset(params.position)
+        is_skill = renamable_at(Scope(skill.report.snapshot, skill.config), path, offset).kind == "skill"
+        words = {*_names_of(skill), params.new_name.strip()} if is_skill else _ways_in(skill)
+        near = Neighbourhood(self._session, skill, words)
+        taken = names_beside(skill.folder.path) if skill.folder else []
+        taken += (each.entry.document.frontmatter.string("name") for each in near.scope.siblings.values())
+        change = renaming(near.scope, renamable_at(near.scope, path, offset), params.new_name, taken)
+        edit = near.workspace_edit(self._server.client_capabilities, change.edits, moves=change.moves)
+        if folder := skill.folder:
+            moves = {(folder.disk_path(old), folder.disk_path(new)) for old, new in change.moves.items()}
+            self._sent = _Sent(moves, params.text_document.uri, skill.version_of(path), monotonic())
+        self._tell_of_left(change)
+        return edit
+
+    def _is_our_own(self, moves: dict[Path, Path]) -> bool:
+        sent, self._sent = self._sent, None
+        if not sent or sent.moves != set(moves.items()):
+            return False
+        buffer = self._session.buffers.get(sent.uri)
+        # Otherwise the author turned the preview down, and now does the same in the file tree.
+        return not buffer or buffer.version != sent.version or monotonic() - sent.time < _APPLIED_WITHIN_SECONDS
+
+    def will_rename(self, files: dict[Path, Path]) -> types.WorkspaceEdit | None:
+        """The editor goes ahead whatever we answer, so nothing is refused here."""
+        if self._is_our_own(files):
+            return None
+        steps: dict[str, types.TextDocumentEdit] = {}
+        for near, change in self._changes(files):
+            try:
+                for step in near.document_edits(change.edits):
+                    known = steps.setdefault(step.text_document.uri, step)
+                    known.edits = [*known.edits, *(edit for edit in step.edits if edit not in known.edits)]
+                self._tell_of_left(change)
+            except RefusalError as refusal:
+                self._warn(f"Mentions were not changed. {refusal}")
+        changes: list[DocumentChange] = [*steps.values()]
+        return as_workspace_edit(changes, self._server.client_capabilities) if changes else None
+
+    def _changes(self, files: dict[Path, Path]) -> Iterator[tuple[Neighbourhood, Renaming]]:
+        by_entry: dict[Path, tuple[OpenSkill, dict[str, str]]] = {}
+        for old, new in files.items():
+            entry = entry_in(old)
+            skill = self._session.skill_for(uri_of(entry or old))
+            if not skill or not skill.folder:
+                continue
+            if entry and old.name != new.name:
+                near = Neighbourhood(self._session, skill, _names_of(skill) if old.parent == new.parent else ())
+                yield near, renaming_skill(near.scope, composed(new.name))
+            elif not entry and (inner := skill.folder.inner_path(old)) != ENTRY:
+                by_entry.setdefault(skill.folder.entry, (skill, {}))[1][inner] = skill.folder.inner_path(new)
+        for skill, moves in by_entry.values():
+            near = Neighbourhood(self._session, skill, _ways_in(skill))
+            yield near, moving(near.scope, moves)
+
+    def _tell_of_left(self, change: Renaming) -> None:
+        if left := change.left:
+            more = f" and {len(left) - _MOST_SHOWN} more" if len(left) > _MOST_SHOWN else ""
+            self._warn(
+                f"These may still mean the old name, and were left alone: {', '.join(left[:_MOST_SHOWN])}{more}."
+            )
+
+    def _warn(self, message: str) -> None:
+        params = {"type": types.MessageType.Warning.value, "message": f"skillgauge: {inert(message)}"}
+        self._server.protocol.send_plain(types.WINDOW_SHOW_MESSAGE, params)
+
+
+def register(server: Server) -> None:
+    renamer = _Renamer(server)
+
+    @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
+    def prepare(params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
+        if not (home := server.session.locate(params.text_document.uri)):
+            return None
+        skill, path = home
+        places = skill.places(path)
+        with refusals_as_errors():
+            subject = renamable_at(Scope(skill.report.snapshot, skill.config), path, places.offset(params.position))
+        return types.PrepareRenamePlaceholder(places.range(subject.span), subject.name)
+
+    @server.feature(types.TEXT_DOCUMENT_RENAME)
+    def rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
+        home = server.session.locate(params.text_document.uri)
+        with refusals_as_errors():
+            return renamer.rename(*home, params) if home else None
+
+    @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _EVERY_FILE)
+    def will_rename(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
+        pairs = ((path_of(file.old_uri), path_of(file.new_uri)) for file in params.files)
+        return renamer.will_rename({old: new for old, new in pairs if old and new and old != new})

@@ -1,0 +1,89 @@
+"""What rename and extract share: a skill with its siblings, and a change to them as a workspace edit."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from skillgauge.editing.occurrences import Scope
+from skillgauge.editing.refusal import RefusalError
+from skillgauge.lsp.open_skill import OpenSkill, uri_of
+from skillgauge.lsp.session import Session
+from skillgauge.lsp.workspace_edits import DocumentChange, creations, document_edit, supports, text_edits
+from skillgauge.model.findings import Edit, NewFile, quoted
+from skillgauge.project.siblings import may_hold, sibling_entries
+from skillgauge.views.escaping import inert
+
+
+@contextmanager
+def refusals_as_errors() -> Iterator[None]:
+    """Editors show an error response's message."""
+    try:
+        yield
+    except RefusalError as refusal:
+        raise JsonRpcException(inert(str(refusal)), types.LSPErrorCodes.RequestFailed.value) from None
+
+
+class Neighbourhood:
+    """A skill as it is on disk now, and those of its siblings that hold one of the words."""
+
+    def __init__(self, session: Session, skill: OpenSkill, words: Collection[str]) -> None:
+        for each in session.skills.values():
+            if each.refresh():
+                session.mark_stale(each)
+        session.flush()
+        self.skill = skill
+        self.siblings: dict[str, OpenSkill] = {}
+        for entry in sibling_entries(skill.folder.path) if skill.folder and words else ():
+            is_wanted = entry in session.skills or may_hold(entry.parent, words)
+            if is_wanted and (sibling := session.skill_for(uri_of(entry))):
+                self.siblings[entry.parent.name] = sibling
+        snapshots = {folder: sibling.report.snapshot for folder, sibling in self.siblings.items()}
+        self.scope = Scope(skill.report.snapshot, skill.config, snapshots)
+
+    def home_of(self, path: str) -> tuple[OpenSkill, str]:
+        if not path.startswith("../"):
+            return self.skill, path
+        _, folder, inner = path.split("/", 2)
+        return self.siblings[folder], inner
+
+    def document_edits(self, edits: Iterable[Edit]) -> list[types.TextDocumentEdit]:
+        by_skill: dict[OpenSkill, list[Edit]] = {}
+        for edit in edits:
+            skill, path = self.home_of(edit.path)
+            file = skill.report.snapshot.file(path)
+            if file and file.encoding != "UTF-8" and path not in skill.buffers:
+                raise RefusalError(f"{quoted(edit.path, 80)} must change too, but is not UTF-8. Open it first.")
+            by_skill.setdefault(skill, []).append(edit._replace(path=path))
+        return [
+            document_edit(skill.uri_of(path), skill.version_of(path), converted)
+            for skill, own in by_skill.items()
+            for path, converted in text_edits(skill, own).items()
+        ]
+
+    def workspace_edit(
+        self,
+        capabilities: types.ClientCapabilities,
+        edits: Iterable[Edit],
+        new_files: Iterable[NewFile] = (),
+        moves: Mapping[str, str] | None = None,
+    ) -> types.WorkspaceEdit:
+        """Files move last, so that each edit names its file as the editor knows it."""
+        skill, changed = self.skill, self.document_edits(edits)
+        if moves and not supports(capabilities, types.ResourceOperationKind.Rename):
+            raise RefusalError("This editor does not let a language server rename files.")
+        renames = [types.RenameFile(skill.uri_of(old), skill.uri_of(new)) for old, new in (moves or {}).items()]
+        steps: list[DocumentChange] = [*creations(skill, new_files), *changed, *renames]
+        return as_workspace_edit(steps, capabilities)
+
+
+def as_workspace_edit(steps: list[DocumentChange], capabilities: types.ClientCapabilities) -> types.WorkspaceEdit:
+    if any(supports(capabilities, kind) for kind in types.ResourceOperationKind):
+        return types.WorkspaceEdit(document_changes=steps)
+    changes = {
+        step.text_document.uri: [edit for edit in step.edits if isinstance(edit, types.TextEdit)]
+        for step in steps
+        if isinstance(step, types.TextDocumentEdit)
+    }
+    return types.WorkspaceEdit(changes=changes)
