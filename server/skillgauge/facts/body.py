@@ -1,16 +1,16 @@
 """The body as a whole: its language, and the first sentences that give each signal."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
-from skillgauge.facts.language import language_of
+from skillgauge.facts.fences import examples
 from skillgauge.facts.sentences import Sentence, sentences
 from skillgauge.facts.skill import Skill
-from skillgauge.model.lexicon import Lexicon, folded, words_of
-from skillgauge.syntax.blocks import Chunk
+from skillgauge.model.lexicon import Lexicon
+from skillgauge.syntax.blocks import Chunk, Kind
 from skillgauge.syntax.document import Column
-from skillgauge.syntax.inline import inlines
 from skillgauge.syntax.memo import derived
 from skillgauge.syntax.text import composed
 
@@ -23,18 +23,49 @@ def signals(skill: Skill) -> Column[frozenset[str]]:
     return skill.document.column(_signals, skill.rubric.lexicon)
 
 
+@derived
+def _under_lecture_headings(column: Column[frozenset[str]]) -> frozenset[int]:
+    """The chunks in sections such as "Key concepts" and "Best practices"."""
+    found, is_lecture = [], False
+    for number in column.filled:
+        if "heading" in column.values[number]:
+            is_lecture = "lecture_heading" in column.values[number]
+        if is_lecture:
+            found.append(number)
+    return frozenset(found)
+
+
 def _chunks_with(column: Column[frozenset[str]], signal: str) -> list[int]:
     if (numbers := column.cache.get(signal)) is None:
-        numbers = column.cache[signal] = [number for number in column.filled if signal in column.values[number]]
+        numbers = [number for number in column.filled if signal in column.values[number]]
+        if signal == "step":  # numbered principles are not steps
+            numbers = [number for number in numbers if number not in _under_lecture_headings(column)]
+        column.cache[signal] = numbers
     return numbers
 
 
-def with_signal(skill: Skill, signal: str) -> Iterator[tuple[int, Sentence]]:
-    """The distinct sentences that give the signal, each after its offset in the document."""
+def _exposition(chunk: Chunk, lexicon: Lexicon) -> int:
+    return sum("exposition" in sentence.signals for sentence in sentences(chunk, lexicon))
+
+
+@derived
+def _lectured(counts: Column[int], column: Column[frozenset[str]]) -> tuple[int, int]:
+    numbers = [number for number in _under_lecture_headings(column) if counts.values[number]]
+    return sum(counts.values[number] for number in numbers), min(numbers, default=0)
+
+
+def lectures(skill: Skill) -> tuple[int, int]:
+    """How many sentences under headings of concepts only describe, with no command or code; and where they start."""
+    count, number = _lectured(skill.document.column(_exposition, skill.rubric.lexicon), signals(skill))
+    return count, skill.document.starts[number]
+
+
+def with_signal(skill: Skill, signal: str, *, distinct: bool = True) -> Iterator[tuple[int, Sentence]]:
+    """The sentences that give the signal, each after its offset in the document."""
     document, seen = skill.document, set()
     for number in _chunks_with(signals(skill), signal):
         for sentence in sentences(document.chunks[number], skill.rubric.lexicon):
-            if signal in sentence.signals and sentence.key not in seen:
+            if signal in sentence.signals and not (distinct and sentence.key in seen):
                 seen.add(sentence.key)
                 yield document.starts[number] + sentence.span.start, sentence
 
@@ -44,19 +75,53 @@ def first(skill: Skill, signal: str, most: int = 1) -> list[int]:
     return [offset for offset, _ in islice(with_signal(skill, signal), most)]
 
 
-def _language(chunk: Chunk, lexicon: Lexicon) -> str:
-    lower = folded(composed(" ".join([inline.prose for inline in inlines(chunk).values()])))
-    return language_of(lower, words_of(lower), lexicon) if len(lower) > 12 else ""
+def first_with_content(skill: Skill, signal: str, most: int = 1) -> list[int]:
+    """As `first`, for titles: one with nothing under it is passed over."""
+    titles = islice(with_signal(skill, signal, distinct=False), 20 * most)
+    filled = ((sentence.key, offset) for offset, sentence in titles if _has_content(skill, offset, sentence))
+    found: dict[frozenset[str], int] = {}
+    for key, offset in filled:
+        found.setdefault(key or frozenset([skill.text[offset : offset + 12]]), offset)
+        if len(found) == most:
+            break
+    return list(found.values())
+
+
+def _has_content(skill: Skill, offset: int, title: Sentence) -> bool:
+    for placed in islice(skill.document.blocks_after(offset), 6):
+        block, own = placed.block, sentences(placed.chunk, skill.rubric.lexicon)
+        starting = [sentence for sentence in own[:40] if sentence.block is block]
+        if (block.kind is Kind.HEADING and block.level <= (title.block.level or 6)) or any(
+            "step_title" in sentence.signals for sentence in starting[:1] if not title.block.level
+        ):
+            break
+        if (
+            examples(placed.chunk)
+            if block.fence
+            else block.kind is not Kind.HEADING and any(each.key for each in starting)
+        ):
+            return True
+    return "statement" in title.signals
+
+
+def section_count(skill: Skill, offsets: list[int]) -> int:
+    """How many sections the offsets lie in."""
+    headings = _chunks_with(signals(skill), "heading")
+    return len({bisect_right(headings, skill.document.chunk_at(offset)) for offset in offsets})
+
+
+def _languages(chunk: Chunk, lexicon: Lexicon) -> tuple[str, ...]:
+    return tuple(sentence.language for sentence in sentences(chunk, lexicon) if sentence.language)
 
 
 @derived
-def _commonest(column: Column[str]) -> str:
-    counts = Counter(filter(None, column.values))
+def _commonest(column: Column[tuple[str, ...]]) -> str:
+    counts = Counter(chain.from_iterable(column.values))
     return counts.most_common(1)[0][0] if counts else "en"
 
 
 def body_language(skill: Skill) -> str:
-    return _commonest(skill.document.column(_language, skill.rubric.lexicon))
+    return _commonest(skill.document.column(_languages, skill.rubric.lexicon))
 
 
 @derived

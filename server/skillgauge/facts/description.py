@@ -77,16 +77,21 @@ def description_of(frontmatter: Frontmatter, rubric: Rubric) -> Description:
         cues = lexicon.find("trigger", said) if "trigger" in tags else []
         if cues or _OPENS_WITH_WHEN.match(said.lower()):
             trigger = trigger or said[cues[0].start if cues and said.isascii() else 0 :].strip()
-            in_trigger = bool(cues) and bool(re.search(r"^[^.]{0,60}?[:：(（]\s*\(?1", said[cues[0].start :]))
+            first_number = _NUMBERED.search(said)
+            in_trigger = bool(cues and first_number and 0 < first_number.end() - cues[0].start < 80)
         elif "situation" in tags and (cues := lexicon.find("situation", said)):
             situation = situation or said[cues[0].start :].strip()
         count = _step_count(said, lexicon, in_trigger) if "sequence" in tags or re.search(r"\d|第", said) else 0
-        chain = len(_ARROW.findall(said))
+        stages = _ARROW.split(said)
+        chain = len(stages) - 1
+        # A chain of verbs gives steps that could be followed; a chain of nouns only names stages.
+        if chain >= rubric.thresholds.workflow_arrows:
+            count = max(count, sum(_opens_with_verb(stage, lexicon) for stage in stages[1:]) + 1)
         if count or chain > 1:
             workflow.append(sentence.strip())
         steps += count
         arrows = max(arrows, chain)
-    lower = folded(" ".join(positive))
+    lower = _without_keyword_lists(folded(" ".join(positive)), lexicon)
     words = words_of(lower)
     whole = folded(" ".join(finished))
     language = language_of(whole, words_of(whole), lexicon) or ("en" if len(words) < 12 or trigger else "other")
@@ -109,6 +114,21 @@ def description_of(frontmatter: Frontmatter, rubric: Rubric) -> Description:
     )
 
 
+def _opens_with_verb(stage: str, lexicon: Lexicon) -> bool:
+    return any(not stage[: verb.start].strip() for verb in lexicon.find("action", stage[:40]))
+
+
+def _without_keyword_lists(lower: str, lexicon: Lexicon) -> str:
+    """Terms count where they occur naturally: not in a sentence that is only a string of them."""
+    kept = []
+    for span in split_sentences(lower):
+        words = words_of(span.of(lower))
+        is_bare = len(words) > 5 and lexicon.lists["function_words"].isdisjoint(words) and ":" not in words[:3]
+        if not is_bare or not span.start or not span.of(lower).isascii():
+            kept.append(span.of(lower))
+    return "".join(kept)
+
+
 def _terms(lower: str, words: list[str], lexicon: Lexicon) -> frozenset[str]:
     lists = lexicon.lists
     own = {word for word in words if len(word) > 2 and word not in lists["function_words"]}
@@ -120,7 +140,6 @@ def _terms(lower: str, words: list[str], lexicon: Lexicon) -> frozenset[str]:
 
 def workflow_level(description: Description, rubric: Rubric) -> int:
     """2 for no steps, 1 for a brief summary of them, 0 for a workflow spelt out."""
-    thresholds = rubric.thresholds
-    if description.steps >= thresholds.workflow_steps or description.arrows >= thresholds.workflow_arrows:
+    if description.steps >= rubric.thresholds.workflow_steps:
         return 0
     return 1 if description.steps > 1 or description.arrows > 1 else 2

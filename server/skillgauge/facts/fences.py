@@ -28,7 +28,12 @@ class FenceFault(NamedTuple):
     fence: Fence
     misread: Span  # what the parser takes differently from the author
     inner: Span | None = None  # the line that opens a fence within it
-    closing: Span | None = None  # the marker meant to close it, when it is nested wrongly
+    closing: Span | None = None  # the marker meant to close it, if there is one
+
+    @property
+    def is_only_indent(self) -> bool:
+        """It has its closing line, so an agent reads it as meant, and only a renderer does not."""
+        return bool(self.closing and not self.inner)
 
 
 @derived
@@ -79,8 +84,8 @@ def fence_faults(document: Document) -> list[FenceFault]:
         if inner is None:
             # A fence in a list item also ends at a line with less indent; its closing line then opens another.
             stray = _FENCE_LINE.search(text, end) if block.depth else None
-            reach = stray.end() if stray and not stray[2] else end
-            faults.append(FenceFault(opening, block.fence, Span(start, reach)))
+            closing = Span(*stray.span(1)) if stray and not stray[2] and stray[1] == block.fence.marker else None
+            faults.append(FenceFault(opening, block.fence, Span(start, closing.end if closing else end), None, closing))
             continue
         inner_span = Span(base + inner.start(1), base + inner.end())
         closing = _meant_closing(text, opening.end, block.fence)

@@ -15,7 +15,7 @@ from skillgauge.syntax.text import composed
 
 REFERENCE_FOLDERS = ("references/", "reference/")
 _MOST_SEARCHED = 300
-_FOR_PEOPLE = ("readme", "license", "licence", "notice", "third-party-notices", "copying")
+_FOR_PEOPLE = re.compile(r"^readme|licen[cs]e|notices?$|^copying$|legal|disclaimer|attribution")
 # A pattern stands for every file in its folder: references/*.md, references/<topic>.md.
 _FOLDER_PATTERN = re.compile(r"(references?/(?:[\w-]++/)*+)(?:[\w-]*+[*<{$\[]|(?![\w.-]))")
 _search = NameSearch()
@@ -50,7 +50,7 @@ def reading_matter(bundle: Bundle, rubric: Rubric) -> tuple[File, ...]:
         file
         for file in bundle.own_files
         if (file.is_markdown or file.path.startswith(REFERENCE_FOLDERS)) and not basename(file.path).startswith(".")
-        if stem_of(file.path) not in _FOR_PEOPLE and file not in for_people and UNWRITTEN not in (file.text or "")
+        if not _FOR_PEOPLE.search(stem_of(file.path)) and file not in for_people and UNWRITTEN not in (file.text or "")
     )
 
 

@@ -37,7 +37,7 @@ _OTHER = Target(Status.OTHER)
 _PATTERN_OR_PLACEHOLDER = re.compile(r"[*{}<>$\[\]|…]|\.\.\.|%\w|^@|\?")
 _NAMES_SKILL_FOLDER = re.compile(r"skill|base_?dir", re.IGNORECASE)
 _HAS_EXTENSION = re.compile(r"[^/]\.[A-Za-z][A-Za-z0-9]{0,9}$")
-_DEAD = (Status.WRONG_CASE, Status.UNWRITTEN, Status.MISSING)
+DEAD = (Status.WRONG_CASE, Status.UNWRITTEN, Status.MISSING)
 _LINK_TARGET = re.compile(r"\]\(\s*+<?([^\s()<>]++)|^ {0,3}\[[^\]\n]++\]:[ \t]*+<?([^\s<>]++)", re.MULTILINE)
 
 
@@ -206,7 +206,7 @@ def doubtful(chunk: Chunk, resolver: Resolver, source: str) -> tuple[Reference, 
     return tuple(
         reference
         for reference in references(chunk, resolver, source)
-        if reference.target.status in _DEAD or reference.mention.anchor
+        if reference.target.status in DEAD or reference.mention.anchor
     )
 
 

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from skillgauge.facts.language import language_of
 from skillgauge.facts.scaffold import MARKER
 from skillgauge.model.lexicon import Lexicon, folded, words_of
 from skillgauge.syntax.blocks import Block, Chunk, Kind
@@ -15,12 +16,13 @@ from skillgauge.syntax.text import Span, composed
 SENTENCE_END = re.compile(r"[.!?](?<!\b[eE]\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b\d\.)[\"')*_]*+(?:\s++|$)|[。！？]\s*+")
 # These count only in a sentence that says something of its own, so a list of keywords earns nothing.
 _EARNED = frozenset(("gather", "deliver", "check", "limit", "soft_limit", "format", "risk"))
-_FREE = frozenset(("hedge", "narrative", "dependency"))
+_FREE = frozenset(("hedge", "narrative"))
 _CLAUSE_BREAK = re.compile(r"[,;:—–→|]| - |->")
 _STEP_TITLE = re.compile(
-    r"\W{0,6}(?:(?:step|phase|stage)\s*+\d|\d{1,2}[.):、](?!\d)|(?:步骤|阶段)\s*+\S|第.{1,2}(?:步|阶段))"
+    r"\W{0,6}(?:(?:step|phase|stage)\s*+\d|\d{1,2}[.):、](?!\d)|(?:步骤|阶段)\s*+\S|第.{1,2}(?:步|阶段))", re.IGNORECASE
 )
-_CJK = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
+_NOT_LATIN = re.compile(r"[\u0370-\u1dff\u3040-\u9fff\uac00-\ud7af]")
+_MASKED = re.compile(f"{CODE_MASK}++")
 _NEGATIONS = frozenset(("never", "not", "don't"))
 
 
@@ -29,15 +31,15 @@ class Sentence(NamedTuple):
 
     span: Span
     block: Block
-    tags: set[str]  # the phrase lists that it matches
-    signals: frozenset[str]  # the tags that count for the score, with "command", "step" and "statement"
+    signals: frozenset[str]  # the phrase lists that count for the score, and "command", "step" and the like
     key: frozenset[str]  # its own words: two sentences with the same key count once
+    language: str
 
 
 @lru_cache(maxsize=4)
 def _stock_words(lexicon: Lexicon) -> frozenset[str]:
     """Words that any skill could use."""
-    names = ("vague", "function_words", "lead_in", "condition", "action", *_EARNED)
+    names = ("vague", "function_words", "lead_in", "condition", *_EARNED)
     return frozenset(word for name in names for phrase in lexicon.lists[name] for word in words_of(phrase)) | {":"}
 
 
@@ -52,46 +54,62 @@ def split_sentences(text: str) -> list[Span]:
 @derived
 def sentences(chunk: Chunk, lexicon: Lexicon) -> list[Sentence]:
     found = []
-    stock = _stock_words(lexicon)
     for inline in inlines(chunk).values():
         block, prose = inline.block, inline.prose
-        spans = split_sentences(prose) if block.kind is Kind.PARAGRAPH else [Span(0, len(prose))]
         is_step = block.item == "ordered"
-        for start, end in spans:
-            text = prose[start:end]
-            lower = folded(composed(text))
-            if CODE_MASK in lower:
-                lower = re.sub(f"{CODE_MASK}+", CODE_MASK, lower)
-            words = words_of(lower)
-            tags = lexicon.tags(lower, words)
-            span = Span(block.start + start, block.start + end)
-            own = {word for word in set(words) - stock if not word.isdigit()}
-            is_cjk = not lower.isascii() and len(_CJK.findall(lower)) > 3
-            if is_cjk:
-                own.add("".join(_CJK.findall(lower)))
-            if CODE_MASK in own:
-                own.update(code.of(chunk.text) for code in inline.code if span.holds(code.start))
-            signals = tags & _FREE
-            if block.kind is Kind.HEADING:
-                signals.add("heading")
-            if block.kind is not Kind.HEADING and MARKER not in text and _says_something(own, words, tags, is_cjk):
-                signals |= tags & _EARNED | {"statement"}
-                if "action" in tags and (is_cjk or _is_command(lower, words, lexicon)):
-                    signals |= {"command", "step"} if is_step else {"command"}
-                    is_step = False
-            if not start and not block.item and _STEP_TITLE.match(lower):
-                signals.add("step_title")
-            found.append(Sentence(span, block, tags, frozenset(signals), frozenset(own)))
+        for start, end in split_sentences(prose) if block.kind is Kind.PARAGRAPH else [Span(0, len(prose))]:
+            text, span = prose[start:end], Span(block.start + start, block.start + end)
+            signals, key, language = _read(text, block.kind is Kind.HEADING, lexicon)
+            if CODE_MASK in key:
+                key = key.union([code.of(chunk.text) for code in inline.code[:50] if span.holds(code.start)])
+            if is_step and "command" in signals:
+                signals, is_step = signals | {"step"}, False
+            if not start and not block.item and _STEP_TITLE.match(text):
+                signals |= {"step_title"}
+            found.append(Sentence(span, block, signals, key, language))
     return found
 
 
-def _says_something(own: set[str], words: list[str], tags: set[str], is_cjk: bool) -> bool:
-    if is_cjk:
-        return len(tags & _EARNED) < 5
-    if len(words) <= 8:
-        return bool(own) and len(words) > 2 and len(tags & _EARNED) < 4 and len(own) + ("function_words" in tags) > 1
-    # A longer run of words is a sentence only if it has the small words that join one, and more than keywords.
-    return len(own) >= 2 and ("function_words" in tags or CODE_MASK in own) and len(tags & _EARNED) <= len(own)
+def _read(text: str, is_heading: bool, lexicon: Lexicon) -> tuple[frozenset[str], frozenset[str], str]:
+    """A sentence's signals, its own words and its language."""
+    lower = folded(composed(text))
+    if CODE_MASK in lower:
+        lower = _MASKED.sub(CODE_MASK, lower)
+    words = words_of(lower)
+    tags = lexicon.tags(lower, words)
+    own = {word for word in words if not word.isdigit()} - _stock_words(lexicon)
+    is_latin = lower.isascii() or not _NOT_LATIN.search(lower)
+    language = "en" if is_latin and "foreign_words" not in tags and "function_words" in tags else ""
+    if not language and (not is_latin or "foreign_words" in tags):
+        language = language_of(lower, words, lexicon)
+    letters = "" if is_latin else "".join(_NOT_LATIN.findall(lower))
+    if letters:
+        own.add(letters)
+    signals = tags & _FREE
+    if not tags.isdisjoint(("format", "deliver")) and (is_heading or text.rstrip(" *_").endswith((":", "："))):
+        signals.add("announces_result")
+    if is_heading:
+        signals |= {"heading", *(f"{name}_heading" for name in tags & {"lecture", "dependency"})}
+    elif MARKER not in text and (
+        len(tags & _EARNED) < 6 if len(letters) > 3 else _says_something(own, words, tags, lexicon)
+    ):
+        signals |= tags & _EARNED
+        if "action" in tags and (len(letters) > 3 or _is_command(lower, words, lexicon)):
+            signals |= {"command", "exact"} if CODE_MASK in own else {"command"}
+        elif not signals and CODE_MASK not in own:
+            signals.add("exposition")
+        signals |= {"statement", "dependency"} if "dependency" in tags else {"statement"}
+    return frozenset(signals), frozenset(own), language
+
+
+def _says_something(own: set[str], words: list[str], tags: set[str], lexicon: Lexicon) -> bool:
+    """A run of words is a sentence if it has words of its own, and is more than a list of keywords."""
+    is_joined = "function_words" in tags or CODE_MASK in own
+    if len(words) > 8:
+        return is_joined and len(own - lexicon.lists["action"]) >= max(2, len(tags & _EARNED))
+    if len(words) < 3 or len(tags & _EARNED) > 3:
+        return False
+    return bool(own - {opening_word(words, lexicon)}) if is_joined else len(own - lexicon.lists["action"]) > 1
 
 
 def _is_command(lower: str, words: list[str], lexicon: Lexicon) -> bool:

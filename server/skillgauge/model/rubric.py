@@ -45,6 +45,7 @@ class Thresholds(NamedTuple):
     hedges: int
     lecture_lines: int
     lecture_lines_max: int
+    inline_file_lines: int
 
 
 class Names(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from skillgauge.facts import body
 from skillgauge.facts.skill import Skill
@@ -23,6 +24,7 @@ class Basis:
             self.by_code[finding.rule.code].append(finding)
             if finding.cap < 2:
                 self.capping[finding.rule.item].append(finding)
+        self.cache: dict[Any, Any] = {}
         self._first: dict[tuple[str, int], list[int]] = {}
 
     def first(self, signal: str, most: int = 1) -> list[int]:

@@ -1,64 +1,110 @@
 """E: Effectiveness, as far as the text can show it."""
 
+from itertools import islice
+
+from skillgauge.facts import body
+from skillgauge.facts.fences import examples
+from skillgauge.facts.references import uses
+from skillgauge.model.findings import counted
 from skillgauge.model.report import Evidence, ItemScore
+from skillgauge.model.rubric import Rubric
 from skillgauge.score.basis import Basis, Scorer, result, seen
-from skillgauge.score.instruction import distinct_examples, exact_command, instructing, steps
+from skillgauge.score.instruction import distinct_examples, exact_command, has_steps, instructing
+from skillgauge.syntax.blocks import Kind
+from skillgauge.syntax.document import Placed
+from skillgauge.syntax.memo import derived
+from skillgauge.syntax.mentions import SHELL_LANGUAGES
+
+_MOST_ANNOUNCEMENTS = 25
+_LINES_TO_A_SENTENCE = 3
+
+
+def _acts(basis: Basis) -> list[int]:
+    """Where the work is laid out: in steps, an exact command or enough commands in prose."""
+    commands = basis.first("command", basis.thresholds.instructions)
+    is_enough = has_steps(basis) or exact_command(basis) or len(commands) == basis.thresholds.instructions
+    return (commands or exact_command(basis)) if is_enough else []
 
 
 def closed_loop(basis: Basis) -> ItemScore:
-    acts = basis.first("command", 3)
     stages = (
         seen("This gathers input.", basis.first("gather"), "Nothing says what to gather."),
-        seen("This acts on it.", acts if len(acts) == 3 else [], "There are fewer than three commands."),
-        seen("This delivers a result.", basis.first("deliver"), "Nothing says what to hand back."),
+        seen("This acts on it.", _acts(basis), "No steps or commands act on it."),
+        seen("This delivers a result.", basis.first("deliver") or templates(basis), "Nothing says what to hand back."),
     )
     return ItemScore(max(0, sum(stage.offset is not None for stage in stages) - 1), stages)
 
 
+@derived
+def templates(basis: Basis) -> list[int]:
+    """The first fence or table that follows a heading or a lead-in about the result."""
+    announcements = body.with_signal(basis.skill, "announces_result", distinct=False)
+    for offset, _ in islice(announcements, _MOST_ANNOUNCEMENTS):
+        for placed in islice(basis.skill.document.blocks_after(offset), 2):
+            if placed.block.kind is Kind.HEADING:
+                break
+            if _is_template(placed, basis.skill.rubric):
+                return [placed.base + placed.block.start]
+    return []
+
+
+def _is_template(placed: Placed, rubric: Rubric) -> bool:
+    block, chunk = placed.block, placed.chunk
+    if not block.fence:
+        return block.kind is Kind.ROW and sum(each.kind is Kind.ROW for each in chunk.blocks[:9]) > 2
+    is_code = block.fence.language in rubric.names.program_languages or block.fence.language in SHELL_LANGUAGES
+    return not is_code and any(each.start == block.start for each in examples(chunk))
+
+
 def output_format(basis: Basis) -> ItemScore:
     formats = basis.first("format", 2)
-    if formats:
-        return result(len(formats), "The result's form is laid down.", formats[0])
-    return result(1 if basis.first("deliver") else 0, "Nothing lays down the result's form.")
+    delivers = formats or basis.first("deliver")
+    if delivers and (shown := templates(basis)):
+        return result(2, "This shows the form of the result.", shown[0])
+    if len(formats) == 2:
+        return result(2, "The result's form is laid down in words.", formats[0])
+    if mentioned := delivers or templates(basis):
+        return result(1, "A result is named, but no template, schema or order is shown for it.", mentioned[0])
+    if commands := exact_command(basis):
+        return result(1, "Only the commands' own output gives the result a form.", commands[0])
+    return result(0, "Nothing says what the result should look like.")
 
 
 def evidence_of_gain(basis: Basis) -> ItemScore:
-    commands = basis.first("command", basis.thresholds.instructions)
-    if len(commands) == basis.thresholds.instructions or exact_command(basis) or steps(basis):
-        advice = "Show a gain over no skill with `skillgauge eval`."
-        return result(
-            1,
-            "It is concrete enough to change behaviour, but no evaluation shows a gain.",
-            min(commands, default=None),
-            advice=advice,
-        )
+    acts = _acts(basis)
+    if acts or (uses(basis.skill).named and basis.first("command")):
+        text = "It is concrete enough to change behaviour, but no evaluation shows a gain."
+        return result(1, text, (acts or basis.first("command"))[0], "Show a gain over no skill with `skillgauge eval`.")
     return result(0, "It has too few concrete instructions to change what a model does.")
 
 
 def hard_limits(basis: Basis) -> ItemScore:
-    limits = basis.first("limit", basis.thresholds.limits)
+    limits, soft = basis.first("limit", basis.thresholds.limits), basis.first("soft_limit", 2)
     if limits:
         evidence = tuple(Evidence("This says what must not be done.", offset) for offset in limits)
-        return ItemScore(
-            2 if len(limits) == basis.thresholds.limits else 1,
-            evidence,
-            "State the other things that must not be done.",
-        )
-    if soft := basis.first("soft_limit"):
+        is_met = len(limits) == basis.thresholds.limits
+        return ItemScore(2 if is_met else 1, evidence, "State what else must never be done in this task.")
+    if soft:
         return result(1, "This sets a boundary, but nothing is forbidden outright.", soft[0])
     return result(0, "Nothing says what must not be done.")
 
 
 def token_economy(basis: Basis) -> ItemScore:
+    """Length alone costs nothing here: only sample programs and general explanation do."""
     languages, thresholds = basis.skill.rubric.names.program_languages, basis.thresholds
     programs = [(number, each) for number, each in distinct_examples(basis) if each.language in languages]
     lines = sum(each.lines for _, each in programs)
-    if lines <= thresholds.lecture_lines:
+    described, described_at = body.lectures(basis.skill)
+    load = lines + _LINES_TO_A_SENTENCE * described
+    if load <= thresholds.lecture_lines:
         return result(2, "There is little sample program code or general explanation.")
-    offset = basis.skill.document.starts[programs[0][0]] + programs[0][1].start
-    return result(
-        1 if lines <= thresholds.lecture_lines_max else 0, f"{lines:,} lines are sample program code.", offset
-    )
+    evidence = [
+        Evidence(f"Sample programs take {counted(lines, 'line')}.", basis.skill.document.starts[number] + each.start)
+        for number, each in programs[:1]
+    ]
+    if described:
+        evidence.append(Evidence(f"General explanation takes {counted(described, 'sentence')}.", described_at))
+    return ItemScore(1 if load <= thresholds.lecture_lines_max else 0, tuple(evidence))
 
 
 ITEMS: dict[str, Scorer] = {
@@ -66,5 +112,5 @@ ITEMS: dict[str, Scorer] = {
     "E2": instructing(output_format),
     "E3": instructing(evidence_of_gain),
     "E4": instructing(hard_limits),
-    "E5": instructing(token_economy, reads_wording=False),
+    "E5": instructing(token_economy),
 }

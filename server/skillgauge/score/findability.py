@@ -43,7 +43,7 @@ def trigger_coverage(basis: Basis, description: Description, offset: int) -> Ite
     if not description.is_assessed:
         return not_assessed(description.language)
     count = description.phrasings
-    is_covered = count >= basis.thresholds.trigger_phrasings + (not description.trigger) and len(description.terms) >= 5
+    is_covered = count > basis.thresholds.trigger_phrasings * (1 if description.trigger else 3)
     return result(
         2 if is_covered else min(1, count),
         f"It names {counted(count, 'task or phrasing', 'tasks or phrasings')}.",
@@ -57,7 +57,7 @@ def keywords(basis: Basis, description: Description, offset: int) -> ItemScore:
     terms = tuple(sorted(description.terms))
     text = f"It has {counted(len(terms), 'specific term')}"
     if len(terms) < basis.thresholds.domain_terms:
-        return result(min(1, len(terms) // 2), f"{text}.", offset)
+        return result(int(len(terms) > 2), f"{text}.", offset)
     # A term is the skill's own only if the body bears it out. Stems let "fills" meet "filling".
     stems = tuple(term[:5] for term in terms[:60])
     borne_out = _search.found(basis.skill, stems)

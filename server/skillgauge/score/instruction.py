@@ -47,12 +47,18 @@ def exact_command(basis: Basis) -> list[int]:
     return list(islice(commands, 1))
 
 
+@derived
 def steps(basis: Basis) -> list[int]:
-    """Numbered commands, or numbered headings with commands among them."""
+    """Numbered commands, or numbered titles in a body that has commands."""
     most = basis.thresholds.ordered_steps
     numbered = basis.first("step", most)
-    titled = basis.first("step_title", most) if len(basis.first("command", most)) == most else []
-    return max(numbered, titled, key=len)
+    if len(numbered) == most or len(basis.first("command", most)) < most:
+        return numbered
+    return max(numbered, body.first_with_content(basis.skill, "step_title", most), key=len)
+
+
+def has_steps(basis: Basis) -> bool:
+    return len(steps(basis)) == basis.thresholds.ordered_steps
 
 
 def imperative_voice(basis: Basis) -> ItemScore:
@@ -71,33 +77,16 @@ def imperative_voice(basis: Basis) -> ItemScore:
     return result(2, "The body gives commands, and tells no story or history.", commands[0])
 
 
-@derived
-def _task_sections(column: Column[frozenset[str]]) -> list[int]:
-    """The chunks that open a section with a command in it."""
-    found: list[int] = []
-    heading = None
-    for number in column.filled:
-        if "heading" in column.values[number]:
-            heading = number
-        if heading is not None and "command" in column.values[number]:
-            found.append(heading)
-            heading = None
-            if len(found) == 3:
-                break
-    return found
-
-
 def organised_by_task(basis: Basis) -> ItemScore:
+    if has_steps(basis):
+        return result(2, "The body follows the task's steps.", steps(basis)[0])
     commands = basis.first("command", basis.thresholds.instructions)
-    sections = _task_sections(body.signals(basis.skill))
-    if len(ordered := steps(basis)) == basis.thresholds.ordered_steps:
-        return result(2, "The body follows the task's steps.", ordered[0])
-    if len(sections) == 3 and len(basis.first("command", 2 * len(commands))) == 2 * basis.thresholds.instructions:
-        return result(2, "Three or more sections hold commands.", basis.skill.document.starts[sections[0]])
+    is_enough = len(commands) == basis.thresholds.instructions
+    if is_enough and body.section_count(basis.skill, basis.first("command", 4 * len(commands))) > 2:
+        return result(2, "Three or more sections hold commands.", commands[0])
     if commands or distinct_examples(basis):
-        return result(
-            1, "Few sections tell the agent what to do, and no steps are numbered.", min(commands, default=None)
-        )
+        text = "Few sections tell the agent what to do, and no steps are numbered."
+        return result(1, text, min(commands, default=None))
     return result(0, "No section holds a command or an example.")
 
 
@@ -108,6 +97,7 @@ def example_fences(basis: Basis) -> ItemScore:
     faults = [
         each for code in ("unclosed-fence", "nested-fence", "untagged-fence") for each in basis.by_code.get(code, ())
     ]
+    faults = [each for each in faults if each.is_loud or each.rule.code == "untagged-fence"]
     if faults:
         return ItemScore(1, cited(faults), "Close each fence, and open it with its language.")
     evidence = tuple(
@@ -119,19 +109,17 @@ def example_fences(basis: Basis) -> ItemScore:
 
 
 def executable(basis: Basis) -> ItemScore:
-    ordered, checks = steps(basis), basis.first("check", 2)
-    is_ordered = len(ordered) == basis.thresholds.ordered_steps
+    most = basis.thresholds.ordered_steps
+    ordered, checks = steps(basis) if has_steps(basis) else [], basis.first("check", basis.thresholds.instructions)
     evidence = (
-        seen(
-            "The steps are in order.",
-            ordered if is_ordered else [],
-            f"There are not {basis.thresholds.ordered_steps} numbered steps.",
-        ),
+        seen("The steps are in order.", ordered, f"There are fewer than {most} numbered steps."),
         seen("This checks a result or handles a failure.", checks, "Nothing checks a result or handles a failure."),
     )
-    if is_ordered and checks:
+    # Many checks make a procedure even where its order is given by headings or a diagram.
+    if (ordered and checks) or len(checks) == basis.thresholds.instructions:
         return ItemScore(2, evidence)
-    is_practical = ordered or checks or exact_command(basis) or len(basis.first("command", 8)) == 8
+    commands = basis.first("command", basis.thresholds.instructions)
+    is_practical = ordered or len(checks) > 1 or exact_command(basis) or len(commands) == basis.thresholds.instructions
     return ItemScore(1 if is_practical else 0, evidence)
 
 
@@ -139,7 +127,7 @@ def strictness(basis: Basis) -> ItemScore:
     risks = basis.first("risk", 2)
     if len(risks) < 2:
         return result(2, "Few or no steps delete, deploy or pay, so none needs to be exact.")
-    commands, guards = exact_command(basis), basis.first("limit") or basis.first("check")
+    commands, guards = exact_command(basis) or basis.first("exact"), basis.first("limit") or basis.first("check")
     evidence = (
         Evidence(f"{counted(len(risks), 'step')} or more can do lasting harm.", risks[0]),
         seen("An exact command is given.", commands, "No exact command is given."),

@@ -3,7 +3,7 @@
 import re
 from posixpath import basename
 
-from skillgauge.facts.body import NameSearch
+from skillgauge.facts.body import NameSearch, first_with_content
 from skillgauge.facts.description import description_of
 from skillgauge.facts.layout import stem_of
 from skillgauge.facts.references import uses
@@ -18,6 +18,8 @@ from skillgauge.syntax.memo import derived
 from skillgauge.syntax.mentions import SHELL_LANGUAGES
 
 _MANIFESTS = ("requirements.txt", "pyproject.toml", "package.json", "environment.yml", "pipfile", "deno.json")
+_MCP_SERVER = re.compile(r"mcp__[a-zA-Z0-9-]{1,40}+")
+_INSTALL_COMMAND = re.compile(r"(?:pip[3x]?|npm|brew|apt|apt-get|cargo|gem|go|expo|conda|tool) install (?:-\S++ )*+\w")
 _COMMAND = re.compile(r"^[ \t]*+(?:\$ |sudo )?([a-z][a-z0-9-]{1,30}+) (?![=(])", re.MULTILINE)
 # Import names that differ from the name under which a package is installed.
 _INSTALLED_AS = {"pil": "pillow", "cv2": "opencv", "bs4": "beautifulsoup", "sklearn": "scikit-learn", "fitz": "pymupdf"}
@@ -101,7 +103,9 @@ def _unlisted_imports(bundle: Bundle, scripts: tuple[File, ...]) -> dict[str, Ev
 
 
 def _tools(chunk: Chunk, rubric: Rubric) -> list[tuple[int, str]]:
-    return [
+    """The programs and MCP servers that the chunk relies on."""
+    found = [(match.start(), match[0]) for match in _MCP_SERVER.finditer(chunk.text)] if "mcp__" in chunk.text else []
+    return found[:1] + [
         (block.start, name)
         for block in chunk.blocks
         if block.fence and block.fence.language in SHELL_LANGUAGES
@@ -110,20 +114,34 @@ def _tools(chunk: Chunk, rubric: Rubric) -> list[tuple[int, str]]:
     ]
 
 
+def _installs(chunk: Chunk) -> bool:
+    return " install " in chunk.text and bool(_INSTALL_COMMAND.search(chunk.text))
+
+
 def dependencies(basis: Basis) -> ItemScore:
     skill = basis.skill
     unlisted = _unlisted_imports(skill.bundle, scanned_code(skill))
     stated = _package_search.found(skill, tuple(unlisted))
     head = skill.frontmatter.text.lower()
+    installs = skill.document.column(_installs).filled[:1]
+    stated_at = (
+        basis.first("dependency")
+        or [skill.document.starts[number] for number in installs]
+        or first_with_content(skill, "dependency_heading")
+    )
     if unstated := [seen for name, seen in unlisted.items() if name not in stated and name not in head]:
-        is_sure = any(seen.path in uses(skill).run for seen in unstated) and not basis.first("dependency")
+        is_sure = any(seen.path in uses(skill).run for seen in unstated) and not stated_at
         return ItemScore(0 if is_sure else 1, tuple(unstated[:3]))
-    if offsets := basis.first("dependency"):
-        return result(2, "What must be installed is stated.", offsets[0])
+    if stated_at:
+        return result(2, "What must be installed is stated.", stated_at[0])
+    if "compatibility" in skill.frontmatter.by_key:
+        return result(2, "`compatibility` states what is needed.", skill.frontmatter.place_of("compatibility").start)
+    if server := _MCP_SERVER.search(skill.frontmatter.text):
+        return result(1, f"The skill uses `{server[0]}`, and nothing says to set that server up.", server.start())
     column = skill.document.column(_tools, skill.rubric)
-    if column.filled and "compatibility" not in skill.frontmatter.by_key:
+    if column.filled:
         offset, name = column.values[column.filled[0]][0]
-        text = f"Commands use `{name}`, and nothing says what must be installed."
+        text = f"The skill uses `{name}`, and nothing says what must be installed."
         return result(1, text, skill.document.starts[column.filled[0]] + offset)
     return result(2, "No command or script needs anything that is not stated.")
 

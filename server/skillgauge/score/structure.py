@@ -1,7 +1,6 @@
 """S: Structure."""
 
 from skillgauge.facts.description import Description
-from skillgauge.facts.fences import examples
 from skillgauge.facts.layout import REFERENCE_FOLDERS, reading_matter, stem_of
 from skillgauge.facts.references import uses
 from skillgauge.facts.scripts import is_test
@@ -10,6 +9,7 @@ from skillgauge.model.report import Evidence, ItemScore
 from skillgauge.model.snapshot import Bundle
 from skillgauge.score.basis import Basis, Scorer, cited, result
 from skillgauge.score.findability import length_band, of_description
+from skillgauge.score.instruction import distinct_examples
 from skillgauge.syntax.blocks import Chunk, Kind
 from skillgauge.syntax.memo import derived
 
@@ -64,6 +64,13 @@ def _misplaced(bundle: Bundle) -> list[Evidence]:
             found.append(Evidence(f"{quoted(file.path)} is code, outside scripts/.", 0, file.path))
         elif file.is_markdown and top == "scripts" and stem_of(file.path) != "readme":
             found.append(Evidence(f"{quoted(file.path)} is reading matter, among the scripts.", 0, file.path))
+    loose = [
+        file
+        for file in bundle.own_files
+        if "/" not in file.path and file.is_markdown and stem_of(file.path) != "readme"
+    ]
+    if len(loose) > 2:
+        found.append(Evidence(f"{len(loose)} documents lie beside SKILL.md, outside references/.", 0, loose[0].path))
     return found
 
 
@@ -71,12 +78,10 @@ def resource_layout(basis: Basis) -> ItemScore:
     skill = basis.skill
     if misplaced := _misplaced(skill.bundle):
         return ItemScore(1, tuple(misplaced[:3]))
-    column = skill.document.column(examples)
-    fenced = sum(example.lines for number in column.filled for example in column.values[number])
-    if fenced > basis.thresholds.short_body_lines and not any("/" in file.path for file in skill.bundle.own_files):
-        offset = skill.document.starts[column.filled[0]]
-        text = f"{fenced:,} lines of code and samples lie in SKILL.md, and nothing in scripts/, references/ or assets/."
-        return result(0 if fenced > 1.5 * basis.thresholds.short_body_lines else 1, text, offset)
+    for number, example in distinct_examples(basis):
+        if example.lines >= basis.thresholds.inline_file_lines and example.language not in ("", "text"):
+            text = f"This fence of {example.lines:,} lines is a file of its own, kept inside SKILL.md."
+            return result(1, text, skill.document.starts[number] + example.start)
     return result(2, "No bundled file is out of place." if skill.bundle.own_files else "No bundled file is needed.")
 
 

@@ -16,3 +16,4 @@ SKILL_FILES = 10_000
 FOLDER_NESTING = 32
 FINDINGS_PER_CHECK = 200
 TRUST_MATCHES = 5_000  # in one file
+DOUBTFUL_REFERENCES = 3_000  # dead ones and anchors that are looked into, in one file

@@ -10,7 +10,7 @@ from skillgauge.facts.references import Reference, Resolver, Status, references,
 from skillgauge.facts.scripts import is_test, scanned_code
 from skillgauge.facts.sentences import context_of
 from skillgauge.facts.skill import Skill
-from skillgauge.model.findings import Finding, Rule, Safety, Severity, quoted, replacing
+from skillgauge.model.findings import Edit, Finding, Fix, Rule, Safety, Severity, quoted
 from skillgauge.model.snapshot import ENTRY, File
 from skillgauge.rules.consequences import on_targets
 from skillgauge.rules.registry import check, head_check
@@ -117,19 +117,17 @@ def _installed(chunk: Chunk, resolver: Resolver) -> list[Reference]:
 def install_paths(skill: Skill) -> Iterator[Finding]:
     bundle = skill.bundle
     here = "/" + "/".join([*reversed(bundle.ancestors), bundle.folder, ""])
-    seen = set()
+    by_head: dict[str, list[Span]] = {}
     for base, (mention, target) in skill.document.each(_installed, resolver_of(skill)):
-        is_there = here.endswith("/" + target.head.removeprefix("./"))
-        if is_there and target.head in seen:
-            continue
-        seen.add(target.head)
-        start = base + mention.span.start
-        span = Span(start, start + len(target.head))
-        message = (
-            f"{quoted(target.head)} holds only while the skill is installed there. Write the path from its folder."
+        by_head.setdefault(target.head, []).append(Span(0, len(target.head)).shift(base + mention.span.start))
+    for head, spans in by_head.items():
+        is_there = here.endswith("/" + head.removeprefix("./"))
+        times = f" ({len(spans)} times)" if len(spans) > 1 else ""
+        message = f"{quoted(head)}{times} holds only where the skill is installed so. Write paths from its folder."
+        fix = Fix("Write the paths from the skill's folder", Safety.UNSAFE, tuple(Edit(span, "") for span in spans))
+        yield INSTALL_PATH.at(
+            spans[0], message, severity=Severity.INFO if is_there else None, fixes=partial(tuple, [fix])
         )
-        fix = replacing("Write the path from the skill's folder", Safety.UNSAFE, span, "")
-        yield INSTALL_PATH.at(span, message, severity=Severity.INFO if is_there else None, fixes=partial(tuple, [fix]))
 
 
 @head_check

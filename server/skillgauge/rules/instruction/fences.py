@@ -59,13 +59,13 @@ def structure(skill: Skill) -> Iterator[Finding]:
         if fault.inner and fault.closing:
             message = "The fence inside this one ends it early. Open and close this one with a longer fence."
             yield NESTED.at(fault.opening, message, fixes=partial(_lengthen, skill.text, fault, fault.closing))
+        elif fault.is_only_indent:
+            message = "A line with less indent ends this fence early when it is rendered. Indent its lines to match."
+            yield UNCLOSED.at(fault.opening, message, severity=Severity.INFO)
         else:
-            advice = (
-                "Close it, and indent its lines to match"
-                if fault.opening.start - line_around(skill.text, fault.opening.start).start
-                else "Close it"
-            )
-            message = f"This fence is not closed, so the text after it is misread. {advice}."
+            message = "This fence is not closed, so the text after it is taken for code. Close it."
+            if not fault.fence.content.strip():
+                message = "This fence opens nothing and is never closed. Remove it, or restore its other half."
             yield UNCLOSED.at(fault.opening, message, fixes=partial(_close, skill.text, fault))
 
 
@@ -87,8 +87,9 @@ def _close(text: str, fault: FenceFault) -> Iterator[Fix]:
     ):
         end = resumes.start()
     at = max(start, len(text[:end].rstrip()))
-    if text[line_around(text, at).start : at].strip(" \t>") == fault.fence.marker and at > start:
-        return  # it has a closing line, and only the indent is wrong
+    if not fault.fence.content.strip() and not text[line_around(text, start).start : fault.opening.start].strip():
+        yield replacing("Remove the fence", Safety.UNSAFE, fault.opening, "")
+        return
     indent = re.sub(r"[^\t>]", " ", text[line_around(text, start).start : fault.opening.start])
     at = line_around(text, at).end
     yield replacing("Close the fence", Safety.UNSAFE, Span(at, at), f"\n{indent}{fault.fence.marker}")

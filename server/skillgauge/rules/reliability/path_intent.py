@@ -8,6 +8,7 @@ from skillgauge.facts.skill import Skill
 from skillgauge.model.lexicon import Lexicon, folded, words_of
 from skillgauge.syntax.blocks import Kind
 from skillgauge.syntax.document import Document
+from skillgauge.syntax.inline import CODE_MASK
 from skillgauge.syntax.mentions import LINK_FORMS, SHELL_LANGUAGES, Mention
 from skillgauge.syntax.text import Span
 
@@ -16,7 +17,8 @@ class Intent(Enum):
     READ = "a step reads it"
     RUN = "a step runs it"
     OUTPUT = "a step makes it"
-    SAMPLE = "it is an example, is optional, or lies elsewhere"
+    OPTIONAL = "a step asks whether it exists"
+    SAMPLE = "it is an example, or lies elsewhere"
     NONE = "nothing shows"
 
 
@@ -24,6 +26,10 @@ _ELSEWHERE = re.compile(
     r"\bgit clone\b|\bcd\s++(?![\"']?(?:\$\{?\w*SKILL|\{baseDir|\S*skills/))|\[ -[fex] |\btest -[fex] "
 )
 _OTHER_SKILL = re.compile(r"(?<!this )(?<!the )(?<!own )(?<![/.\w-])skill(?:'s|\b(?![/.-]))(?! (?:dir|folder|root))")
+_ANOTHERS = re.compile(
+    rf"(?:{CODE_MASK}\W{{0,2}}['’]s|{CODE_MASK}.{{0,40}}\b(?:its|their)(?: own)?|{CODE_MASK} ?的)\s*+{CODE_MASK}*+$"
+)
+_ASKS_IF_THERE = re.compile(r"\b(?:if|whether)\b[^,.]{0,60}\b(?:exists?|present)\b|(?:如果|是否|若).{0,40}存在")
 _SHOWS_SYNTAX = re.compile(
     r"(?:\be\.g\.|\bfor example|\bsuch as|\blike|\bexample|\bformat|\bsyntax|例如|比如)[,:：]?\s*+$"
 )
@@ -65,10 +71,14 @@ def intent_of(skill: Skill, document: Document, span: Span, mention: Mention) ->
         if mention.role == "run" and is_command and not line.startswith("#"):
             return Intent.RUN
         return Intent.READ if re.match(r"(?:cat|less|head|Read)\b", line) else Intent.NONE
+    if _ASKS_IF_THERE.search(f"{context.before[-60:]}{CODE_MASK}{context.after[:60]}".lower()):
+        return Intent.OPTIONAL
     verb = Intent.RUN if mention.role == "run" else _nearest_verb(context.before, lexicon)
     if verb is Intent.OUTPUT:
         return verb
     if not is_anchored and _is_guarded(f"{context.before} {context.after}", lexicon, context.before):
+        return Intent.SAMPLE
+    if _ANOTHERS.search(context.before):
         return Intent.SAMPLE
     if verb is not Intent.NONE:
         return verb

@@ -8,7 +8,7 @@ from posixpath import basename, splitext
 
 from skillgauge.facts.fences import is_misread
 from skillgauge.facts.paths import respelt
-from skillgauge.facts.references import Reference, Resolver, Status, doubtful, resolver_of, rough_links, uses
+from skillgauge.facts.references import DEAD, Reference, Resolver, Status, doubtful, resolver_of, rough_links, uses
 from skillgauge.facts.scaffold import UNWRITTEN
 from skillgauge.facts.skill import Skill
 from skillgauge.model.findings import Finding, Fix, NewFile, Rule, Safety, Severity, quoted, replacing
@@ -96,7 +96,7 @@ def _suspects(bundle: Bundle, resolver: Resolver) -> list[tuple[File, bool]]:
         is_suspect = links_to_entry = False
         for link in rough_links(file):
             target = resolver.resolve(link, file.path)
-            if target.status in (Status.MISSING, Status.WRONG_CASE, Status.UNWRITTEN):
+            if target.status in DEAD:
                 is_suspect = True
             elif link.anchor and target.path == ENTRY:
                 is_suspect = links_to_entry = True
@@ -115,24 +115,37 @@ def _rough_anchors(file: File) -> frozenset[str]:
 def _in_file(skill: Skill, file: File) -> Iterator[Finding]:
     document = file.document
     candidates = document.each(doubtful, resolver_of(skill), file.path)
-    findings = (
-        _finding(skill, file, base, reference)
-        for base, reference in candidates
+    checked = [
+        (base, reference, _intent(skill, file, base, reference))
+        for base, reference in candidates[: limits.DOUBTFUL_REFERENCES]
         if file.path == ENTRY or reference.mention.form in LINK_FORMS
+    ]
+    # A file that one step tests for is optional in the others too.
+    optional = {reference.target.path for _, reference, intent in checked if intent is Intent.OPTIONAL}
+    findings = (
+        _finding(skill, file, base, reference, intent)
+        for base, reference, intent in checked
+        if reference.target.path not in optional
+        or reference.target.status is not Status.MISSING
+        or reference.mention.form in LINK_FORMS
     )
     shown = (finding for finding in findings if finding and not is_misread(document, finding.span.start))
     return islice(shown, limits.FINDINGS_PER_CHECK)
 
 
-def _finding(skill: Skill, file: File, base: int, reference: Reference) -> Finding | None:
+def _intent(skill: Skill, file: File, base: int, reference: Reference) -> Intent:
+    mention, target = reference
+    return intent_of(skill, file.document, mention.span.shift(base), mention) if target.status in DEAD else Intent.NONE
+
+
+def _finding(skill: Skill, file: File, base: int, reference: Reference, intent: Intent) -> Finding | None:
     mention, target = reference
     span, name = mention.span.shift(base), quoted(mention.path, 80)
     is_link = mention.form in LINK_FORMS
-    if target.status in (Status.FOUND, Status.BY_NAME, Status.UNASKED):
+    if target.status not in DEAD:
         return _dead_anchor(skill, file, base, reference) if is_link else None
     if not is_link and (mention.role == "write" or target.path in uses(skill).written):
         return None
-    intent = intent_of(skill, file.document, span, mention)
     if intent is Intent.OUTPUT and not is_link:
         return None
     loudest = Severity.ERROR if is_link and file.path == ENTRY else Severity.WARNING

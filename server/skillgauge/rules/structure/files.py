@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from skillgauge.facts.layout import clutter, unmentioned_references
+from skillgauge.facts.references import Status, doubtful, resolver_of
 from skillgauge.facts.skill import Skill
 from skillgauge.model.findings import Finding, Rule, Severity, quoted
-from skillgauge.model.snapshot import File
+from skillgauge.model.snapshot import ENTRY, File
 from skillgauge.rules.registry import check
+from skillgauge.rules.reliability.near_matches import near_match
+from skillgauge.syntax import limits
 from skillgauge.syntax.text import Span
 
 CLUTTER = Rule(
@@ -33,6 +36,13 @@ def _first_line(file: File) -> Span:
     return Span(0, len((file.text or "")[:120].partition("\n")[0]))
 
 
+def _meant_by_dead_references(skill: Skill) -> set[str | None]:
+    references = skill.document.each(doubtful, resolver_of(skill), ENTRY)[: limits.FINDINGS_PER_CHECK]
+    return {
+        near_match(skill.bundle, each.target.path) for _, each in references if each.target.status is Status.MISSING
+    }
+
+
 @check
 def unused_files(skill: Skill) -> Iterator[Finding]:
     for file in clutter(skill):
@@ -40,6 +50,10 @@ def unused_files(skill: Skill) -> Iterator[Finding]:
             f"{quoted(file.path)} is for human readers, and the agent has no use for it. Move it out of the skill."
         )
         yield CLUTTER.at(_first_line(file), message, path=file.path)
-    for file in unmentioned_references(skill):
+    unmentioned = unmentioned_references(skill)
+    meant = _meant_by_dead_references(skill) if unmentioned else set()
+    for file in unmentioned:
+        if file.path in meant:
+            continue  # the dead reference is the cause, and has its own finding
         message = f"Nothing mentions {quoted(file.path, 80)}, so it is never read. Say in SKILL.md when to read it."
         yield UNMENTIONED.at(_first_line(file), message, path=file.path)
