@@ -64,6 +64,13 @@ def configurations(options: Options) -> Configurations:
 
 def select(paths: list[str], options: Options, stdin_filename: str | None = None) -> Selection:
     """Each skill once, in the order of the paths. Raises UsageError when there is none."""
+    selection = search(paths, options, stdin_filename)
+    if not selection.jobs:
+        raise UsageError(f"No SKILL.md was found in {', '.join(paths) or 'this folder'}.")
+    return selection
+
+
+def search(paths: list[str], options: Options, stdin_filename: str | None = None) -> Selection:
     configurations.cache_clear()
     jobs: dict[Path, Job] = {}
     errors = []
@@ -83,8 +90,6 @@ def select(paths: list[str], options: Options, stdin_filename: str | None = None
     for settings in dict.fromkeys(configurations(options).settings_for(entry.parent) for entry in jobs):
         if settings.fault or settings.remark:
             hear(settings.fault or settings.remark, bool(settings.fault))
-    if not jobs:
-        raise UsageError(f"No SKILL.md was found in {', '.join(paths) or 'this folder'}.")
     return Selection(list(jobs.values()), any(errors))
 
 

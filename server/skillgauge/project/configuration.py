@@ -152,6 +152,11 @@ def _stamps(folder: Path) -> object:
     return (stamps, skill_around(folder)) if any(stamps) else None
 
 
+def stamps_above(folder: Path) -> list[object]:
+    """What changes when a configuration file that could apply to the folder does."""
+    return [_stamps(place) for place in (folder, *folder.parents)]
+
+
 class Configurations:
     """Finds each skill's configuration, reading every file once. Make a new one to read them again."""
 

@@ -1,19 +1,20 @@
 """What each host's agent will see of a skill."""
 
 import re
-from dataclasses import replace
 from html import escape
+from itertools import pairwise
 from typing import NamedTuple
 
-from skillgauge.audit.run import audit
 from skillgauge.facts.skill import Skill
 from skillgauge.model.config import Config
 from skillgauge.model.findings import Finding, Severity
 from skillgauge.model.hosts import Fact, Host
 from skillgauge.model.snapshot import Snapshot
+from skillgauge.rules.registry import all_checks
 from skillgauge.rules.reliability.frontmatter import is_repairable
 from skillgauge.syntax.blocks import Kind
-from skillgauge.syntax.frontmatter import Placement
+from skillgauge.syntax.frontmatter import Frontmatter, Placement
+from skillgauge.syntax.text import line_around
 
 # The host's fact that says what follows from each rule's finding.
 _FACT_OF = {
@@ -33,7 +34,7 @@ _FACT_OF = {
     "tag-in-description": "tags",
     "skill-too-deep": "depth",
 }
-_ALWAYS_FATAL = ("file-encoding", "reserved-name", "upload-limit")
+_ALWAYS_FATAL = ("reserved-name", "upload-limit")
 
 
 class Preview(NamedTuple):
@@ -77,6 +78,25 @@ def _first_paragraph(skill: Skill) -> str:
     return next((placed.block.span.of(placed.chunk.text) for placed in blocks), "")
 
 
+def _as_lines(frontmatter: Frontmatter, key: str) -> str:
+    """A value as a host reads it without a YAML parser: with its quote marks, block indicator and comment."""
+    if not (entry := frontmatter.by_key.get(key)):
+        return ""
+    end = line_around(frontmatter.text, max(entry.key_span.end, entry.value.span.end)).end
+    return " ".join(frontmatter.text[entry.key_span.end : end].partition(":")[2].split())
+
+
+def _elsewhere(skill: Skill, host: Host) -> list[str]:
+    """A remark for a skill that lies in the skills folder of other hosts only."""
+    hosts, above = skill.config.known_hosts.by_id.values(), skill.bundle.ancestors
+    known = {folder for each in hosts for folder in (*each.folders, *each.shared_folders)}
+    place = next((name for inner, name in pairwise(above) if inner == "skills" and name in known), None)
+    own = (*host.folders, *host.shared_folders)
+    if not place or not own or place in own:
+        return []
+    return [f"{host.title} is not known to look in `{place}/skills`. It looks below {', '.join(own)}."]
+
+
 def _listing(skill: Skill, host: Host) -> tuple[str, str, list[str]]:
     frontmatter, facts = skill.frontmatter, host.facts
     repair, fallback = facts.get("unquoted_value"), facts.get("invalid_yaml")
@@ -86,7 +106,9 @@ def _listing(skill: Skill, host: Host) -> tuple[str, str, list[str]]:
     )
     name = skill.name if is_read else ""
     text = frontmatter.string("description") if is_read else ""
-    changes = []
+    if is_read and frontmatter.faults and fallback and fallback.outcome == "repairs":
+        name, text = _as_lines(frontmatter, "name"), _as_lines(frontmatter, "description")
+    changes = _elsewhere(skill, host)
 
     def change(fact_name: str, old: str, new: str) -> str:
         if new != old:
@@ -116,12 +138,17 @@ def _listing(skill: Skill, host: Host) -> tuple[str, str, list[str]]:
 
 def preview(snapshot: Snapshot, config: Config, host: Host) -> Preview:
     # What a host does is not changed by what the user chose to hear about it.
-    alone = replace(Config(config.rubric, config.known_hosts), hosts=(host.id,), suppressions=False)
-    skill = Skill(snapshot, alone)
-    findings = audit(snapshot, alone).findings
+    skill, entry = Skill(snapshot, Config(config.rubric, config.known_hosts, hosts=(host.id,))), snapshot.entry
+    if entry.problem:
+        return Preview(host, "unknown", (f"The file {entry.problem}.",), "", "")
+    if entry.encoding != "UTF-8":
+        return Preview(host, "skipped", (f"The file is saved as {entry.encoding}. Save it as UTF-8.",), "", "")
+    try:
+        # Loading does not depend on the body, whose cached facts the next keystroke needs as they are.
+        findings = [finding for check in all_checks() if not check.reads_body for finding in check.run(skill)]
+    except Exception as error:  # the audit logs it, and reports it as a finding
+        return Preview(host, "unknown", (f"A check failed ({type(error).__name__}).",), "", "")
     statuses = [(_status(finding, skill, host), finding.message) for finding in findings]
-    if snapshot.entry.problem:
-        statuses.append(("unknown", f"The file {snapshot.entry.problem}."))
     for status in ("skipped", "unknown"):
         if reasons := tuple(message for each, message in statuses if each == status):
             return Preview(host, status, reasons, "", "")

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import textwrap
 
 from skillgauge.cli.selection import add_configuration_arguments, load, options_of, select_one
 from skillgauge.cli.terminal import Paint
@@ -30,10 +29,8 @@ def run(args: argparse.Namespace) -> int:
         print(f"{paint(each.host.title, 'bold')} ({each.host.id}): {paint(each.status, _STYLES[each.status])}")
         if each.status == "loaded":
             print(f"  name: {visible(each.name)}")
-            print(
-                "  description: "
-                + textwrap.indent("\n".join(map(visible, each.description.split("\n"))), "    ").lstrip()
-            )
+            lines = each.description.split("\n") if each.description else ["(none)"]
+            print("  description: " + "\n    ".join(map(visible, lines)))
         for reason in each.reasons:
             print(f"  {paint('-', _STYLES[each.status])} {visible(reason)}")
     return 0

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from lsprotocol import types
 
 from skillgauge.editing.fixing import fix_all, gain, net_edits
+from skillgauge.editing.suppressing import suppressions_of
 from skillgauge.lsp.open_skill import OpenSkill
 from skillgauge.lsp.publishing import SOURCE
 from skillgauge.lsp.server import Server
 from skillgauge.lsp.workspace_edits import workspace_edit
 from skillgauge.model.findings import Finding, Fix, Safety
-from skillgauge.rules.suppressions import suppressing
 from skillgauge.syntax.text import Span
 from skillgauge.views.escaping import visible
 
@@ -35,9 +35,11 @@ def _action(
 
 
 def _quick_fixes(server: Server, skill: OpenSkill, path: str, findings: list[Finding]) -> Iterator[types.CodeAction]:
-    file, places = skill.report.snapshot.file(path), skill.places(path)
+    places = skill.places(path)
     offered = [(finding, fix, True) for finding in findings for fix in finding.fixes()]
-    offered += [(finding, fix, False) for finding in findings if file for fix in suppressing(file, finding)]
+    offered += [
+        (finding, fix, False) for finding in findings for fix in suppressions_of(skill.report, skill.config, finding)
+    ]
     seen = set()
     for finding, fix, is_scored in offered:
         if fix not in seen:

@@ -1,0 +1,134 @@
+"""Pairing the skills of two trees, and what changed in each, as plain data."""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from skillgauge.audit.run import audit
+from skillgauge.cli.selection import Options, configurations
+from skillgauge.model.report import Report, on_scale
+from skillgauge.project.baseline import fingerprint
+from skillgauge.project.discovery import Found
+from skillgauge.project.folder import SkillFolder
+from skillgauge.project.workspace import shown_path
+from skillgauge.views.summary import evidence_text, headline, name_on_disk, notes
+
+
+class Pair(NamedTuple):
+    old: Found | None
+    new: Found | None
+    folder: Path  # where the user knows it to be. Both sides are judged by the configuration there.
+
+
+class Standing(NamedTuple):
+    score: float
+    rating: str
+    verdict: str
+    headline: str
+
+
+class ItemChange(NamedTuple):
+    item: str
+    title: str
+    old: int
+    new: int
+    change: float  # of the composite
+    evidence: str  # for the new score
+
+
+class Fault(NamedTuple):
+    code: str
+    severity: str
+    critical: bool
+    file: str  # within the skill
+    line: int
+    message: str
+
+
+class Comparison(NamedTuple):
+    path: str
+    status: str  # added, removed, changed or unchanged
+    old: Standing | None
+    new: Standing | None
+    change: float
+    items: list[ItemChange]
+    introduced: list[Fault]
+    resolved: list[Fault]
+    notes: list[str]
+
+
+def paired(old: list[Found], new: list[Found], place_of: Callable[[Found], Path]) -> list[Pair]:
+    """By their paths below the two roots; what is left, by a folder name that each side has once."""
+    keys: tuple[Callable[[Found], object], ...] = (
+        lambda found: found.entry.parent.relative_to(found.root),
+        lambda found: found.entry.parent.name,
+    )
+    partners: dict[Found, Found] = {}
+    left, unpaired = old, new
+    for key in keys:
+        counts = Counter(map(key, left)), Counter(map(key, unpaired))
+        by_key = {key(found): found for found in left if counts[0][key(found)] == counts[1][key(found)] == 1}
+        partners |= {found: by_key[key(found)] for found in unpaired if key(found) in by_key}
+        left = [found for found in left if key(found) not in by_key]
+        unpaired = [found for found in unpaired if found not in partners]
+    pairs = [Pair(partners.get(found), found, found.entry.parent) for found in new]
+    return pairs + [Pair(found, None, place_of(found)) for found in left]
+
+
+def _standing(report: Report | None) -> Standing | None:
+    return Standing(report.composite, report.rating, report.verdict, headline(report)) if report else None
+
+
+def _faults_beyond(report: Report, other: Report | None) -> list[Fault]:
+    """The errors and warnings that the other report lacks. One that has only moved is the same."""
+    known = (
+        Counter((each.path, each.rule.code, fingerprint(other.snapshot, each)) for each in other.findings)
+        if other
+        else Counter()
+    )
+    faults = []
+    for finding in (each for each in report.findings if each.is_loud):
+        key = finding.path, finding.rule.code, fingerprint(report.snapshot, finding)
+        known[key] -= 1
+        if known[key] < 0:
+            file = report.snapshot.file(finding.path)
+            line = file.lines.line(finding.span.start) + 1 if file else 1
+            graded = finding.rule.code, finding.severity.label, finding.critical
+            faults.append(Fault(*graded, name_on_disk(report, finding.path), line, finding.message))
+    return faults
+
+
+def _item_changes(old: Report, new: Report) -> list[ItemChange]:
+    return [
+        ItemChange(
+            key,
+            new.rubric.items[key].title,
+            was,
+            item.score,
+            on_scale(item.score - was),
+            evidence_text(new, item.evidence[0]),
+        )
+        for key, item in new.items.items()
+        if (was := old.items[key].score) != item.score
+    ]
+
+
+def compare(options: Options, pair: Pair) -> Comparison:
+    """Stored reviews are left out, as only one side would have one."""
+    config = configurations(options).config_for(pair.folder)
+    old, new = (
+        audit(SkillFolder(found.entry, found.workspace).snapshot(config), config) if found else None
+        for found in (pair.old, pair.new)
+    )
+    items = _item_changes(old, new) if old and new else []
+    introduced = _faults_beyond(new, old) if new else []
+    resolved = _faults_beyond(old, new) if old and new else []
+    status = (
+        "added" if not old else "removed" if not new else "changed" if items or introduced or resolved else "unchanged"
+    )
+    change = on_scale(new.points - old.points) if old and new else 0.0
+    standings = _standing(old), _standing(new)
+    return Comparison(
+        shown_path(pair.folder), status, *standings, change, items, introduced, resolved, notes(new) if new else []
+    )
