@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from skillgauge.audit.rivalry import Claim, Claims
+from skillgauge.audit.rivalry import Claim, Claims, is_near_copy
 from skillgauge.facts.pitch import Pitch, shared_phrases
 from skillgauge.model.hosts import Hosts
 from skillgauge.model.tables import nearest
@@ -133,7 +133,11 @@ class Library:
             standing = standing._replace(namesakes=Others(same[same[0] == folder][start:], len(same) - 2))
         if card.pitch and (rivals := shelf.claims.rivals(Claim(folder, card.name, card.pitch))):
             phrases = tuple(shared_phrases(card.pitch, rivals[0].pitch)) or (card.pitch.text,)
-            standing = standing._replace(rivals=Others(rivals[0].folder[start:], len(rivals) - 1), phrases=phrases)
+            others, is_copy = (
+                Others(rivals[0].folder[start:], len(rivals) - 1),
+                is_near_copy(card.pitch, rivals[0].pitch),
+            )
+            standing = standing._replace(rivals=others, phrases=phrases, is_near_copy=is_copy)
         return standing
 
     def missing(self, folder: str, names: Iterable[str]) -> tuple[tuple[str, str], ...]:
@@ -148,7 +152,7 @@ class Library:
             for name in sorted(set(names))
             if not any((name, home) in self._known or (name, home) in self.around for home in homes)
         ]
-        return tuple((name, shelf.near_name(name) if at < _MOST_MISSING else "") for at, name in enumerate(absent))
+        return tuple((name, shelf.near_name(name)) for name in absent[:_MOST_MISSING])
 
     def _overruns(self, card: Card) -> tuple[Overrun, ...]:
         overruns = []

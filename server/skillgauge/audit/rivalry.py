@@ -9,7 +9,7 @@ from typing import NamedTuple
 from skillgauge.facts.pitch import Pitch
 
 _LEAST_TERMS = 3
-_LEAST_LIKENESS = 0.55
+_LEAST_LIKENESS = 0.5
 _RARE = 4  # a term in more descriptions than this is partly the library's house style, and weighs less
 _COMMON = 24  # and one in more than this leads to no rival
 _MOST_COMPARED = 8
@@ -28,9 +28,24 @@ def _draws_boundary(own: Claim, other: Claim) -> bool:
     return is_named or not set(own.pitch.excluded).isdisjoint(other.pitch.terms)
 
 
+def is_near_copy(one: Pitch, other: Pitch) -> bool:
+    """Whether one of them adds nothing to the other."""
+    ours, theirs = set(one.terms), set(other.terms)
+    return ours <= theirs or theirs <= ours
+
+
+def _are_of_one_family(one: str, other: str) -> bool:
+    """Names such as shop-cars-search and shop-jobs-search, which differ in what the same work is done for."""
+    ours, theirs = one.split("-"), other.split("-")
+    shared = set(ours).intersection(theirs)
+    return ours[-1] == theirs[-1] and 2 <= len(shared) < min(len(ours), len(theirs))
+
+
 def _are_rivals(one: Claim, other: Claim) -> bool:
     """Not if each has a subject that the other lacks, as when one template is filled in for two products."""
     if one.name == other.name or _draws_boundary(one, other) or _draws_boundary(other, one):
+        return False
+    if _are_of_one_family(one.name, other.name) and not is_near_copy(one.pitch, other.pitch):
         return False
     return set(one.pitch.subjects) <= set(other.pitch.terms) or set(other.pitch.subjects) <= set(one.pitch.terms)
 

@@ -1,10 +1,12 @@
 """Checking one skill, down to plain data that another process can take."""
 
+import re
 from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
 from skillgauge.cli.selection import Job, configurations, load
+from skillgauge.cli.terminal import UsageError
 from skillgauge.editing.fixing import Fixed, fix_all
 from skillgauge.model.findings import Finding, Safety
 from skillgauge.model.report import Report
@@ -16,10 +18,11 @@ from skillgauge.project.folder import SkillFolder
 from skillgauge.project.workspace import shown_path
 from skillgauge.project.writing import WriteError, rewrite, with_edits
 from skillgauge.rules.library import Standing, library_findings
-from skillgauge.syntax.text import BOM, LineIndex, split_lines
+from skillgauge.syntax.text import BOM, LineIndex
 from skillgauge.views.summary import headline, notes
 
 _SECRET_CODES = ("live-credential", "possible-credential")
+_LINE = re.compile(r"[^\n]*+\n|[^\n]++")
 _EXCERPT_BEFORE, _EXCERPT_LENGTH = 50, 130
 
 
@@ -106,13 +109,15 @@ def _changed_paths(before: Snapshot, fixed: Fixed) -> list[str]:
     return sorted(paths | ({ENTRY} if before.entry.bom != fixed.report.snapshot.entry.bom else set()))
 
 
-def _diff(folder: SkillFolder, before: Snapshot, fixed: Fixed) -> str:
+def _diff(folder: SkillFolder, before: Snapshot, fixed: Fixed, stdin: bytes | None) -> str:
     lines = []
     for path in _changed_paths(before, fixed):
-        old, new = (
-            [line for line in split_lines(BOM * file.bom + (file.text or "")) if line] if file else []
-            for file in (before.file(path), fixed.report.snapshot.file(path))
-        )
+        try:
+            data = stdin if stdin is not None and path == ENTRY else folder.disk_path(path).read_bytes()
+        except OSError as error:
+            raise UsageError(f"{folder.disk_path(path)} could not be read again: {error.strerror}.") from None
+        # With the file's own line endings, and cut where git cuts, so that the diff applies.
+        old, new = (_LINE.findall(each.decode(errors="replace")) for each in (data, _fixed_bytes(data, path, fixed)))
         name = shown_path(folder.disk_path(path))
         for line in unified_diff(old, new, f"a/{name}", f"b/{name}"):
             lines.append(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n")
@@ -132,13 +137,14 @@ def _write(folder: SkillFolder, before: Snapshot, fixed: Fixed) -> tuple[str, ..
     return tuple(failures)
 
 
-def _fixed_stdin(data: bytes, fixed: Fixed) -> bytes:
+def _fixed_bytes(data: bytes, path: str, fixed: Fixed) -> bytes:
     if not fixed.rounds:
         return data
     raw = decode(data).text
     for fixes in fixed.rounds:
-        raw = with_edits(raw, [edit for fix in fixes for edit in fix.edits if edit.path == ENTRY])
-    return (BOM * fixed.report.snapshot.entry.bom + raw).encode()
+        raw = with_edits(raw, [edit for fix in fixes for edit in fix.edits if edit.path == path])
+    file = fixed.report.snapshot.file(path)
+    return (BOM * bool(file and file.bom) + raw).encode()
 
 
 def check_skill(actions: Actions, task: tuple[Job, Standing]) -> Checked:
@@ -154,9 +160,9 @@ def check_skill(actions: Actions, task: tuple[Job, Standing]) -> Checked:
     diff, fixed_stdin = "", b""
     failures: tuple[str, ...] = ()
     if actions.diff:
-        diff = _diff(folder, snapshot, fixed)
+        diff = _diff(folder, snapshot, fixed, job.stdin)
     elif actions.fix and job.stdin is not None:
-        fixed_stdin, report = _fixed_stdin(job.stdin, fixed), fixed.report
+        fixed_stdin, report = _fixed_bytes(job.stdin, ENTRY, fixed), fixed.report
     elif fixed.rounds:
         failures = _write(folder, snapshot, fixed)
         folder, snapshot, config = load(job)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
+from skillgauge.model.snapshot import Bundle, Snapshot
 from skillgauge.syntax.blocks import PROSE, Chunk
 from skillgauge.syntax.document import Document
 from skillgauge.syntax.frontmatter import Frontmatter
@@ -17,7 +19,12 @@ _SENDS = (
     r"|(?:defer|refer|delegate|switch|route|go|hand|off|over|it|them|this|that|belongs?) to)"
     rf"{_GAP}(?:also{_GAP})?(?P<the>the{_GAP})?|(?:用|见|交给|移交|转交|加载|参考|运行|执行)\s?)"
 )
-_WORD_SKILL = re.compile(r"[sS]kill(?![\w/-]|\.md)|技能|スキル")
+# Each starts with a literal, which is many times faster to search for than a choice.
+_WORDS_FOR_SKILL = [re.compile(word) for word in (r"kill(?<=[sS]kill)(?![a-z0-9_/-]|\.md)", "技能", "スキル")]
+_MARKED_END = re.compile(r"[`-]\S{0,50}+[\s>]{0,12}+\Z")
+_HANDS_OFF = re.compile(
+    rf"and(?<=[hH]and)(?:s|ed)?(?: it| this| that)?[ -]?(?:off|over) to{_GAP}\*{{0,2}}`[/$]?(?P<name>{_NAME})`"
+)
 _BEFORE_SKILL = re.compile(
     rf"{_SENDS}(?P<mark>[`*\"“「]{{0,3}}+)[/$]?(?P<name>{_NAME})[`*\"”」]{{0,3}}+[\s>]{{0,12}}\Z"
 )
@@ -36,10 +43,11 @@ _OPTIONAL = re.compile(
     r"(?i:\b(?:if|when|where)\b[^.]{0,60}\b(?:available|installed|present|exists?|have)\b"
     r"|\binstall|\be\.g\.|\bexample|\bsuch as\b|\boptional|https?:)|如果有|如有|若有|安装|例如|比如|例えば"
 )
+_SOURCE = re.compile(r"https?://|\b[iI]nstall|\bskills add\b|安装")
 _STAND_IN = re.compile(r"(?:^|-)(?:my|your|some|other|another|example|foo|bar|xxx|name|x|y)(?:-|$)")
 _KIND = re.compile(r"-(?:specific|based|level|related|only|side|party|wide|in|[a-z]{3,}ed)$")
 _SENTENCE_BREAK = re.compile(r"(?<!e\.g)[.!?]\s|[。！？]|\n\s*\n|\n\s*[-*|#\d]")
-_MOST = 500
+_MOST = 2000
 
 
 class HandOff(NamedTuple):
@@ -48,15 +56,16 @@ class HandOff(NamedTuple):
 
 
 def _at_word(text: str, word: re.Match[str]) -> re.Match[str] | None:
-    start, end = word.span()
-    if word[0] == "Skill" and (call := _CALL.match(text, end)):
+    start, end = word.start() - (word[0] == "kill"), word.end()
+    if text[start] == "S" and (call := _CALL.match(text, end)):
         return call
     if word[0] == "スキル":
         found = _JAPANESE_USE.match(text, start) and _BEFORE_JAPANESE.search(text, max(0, start - 70), start)
         return found if found and "-" in found["name"] else None
     if (after := _AFTER_SKILL.match(text, end)) and _SENDS_BEFORE.search(text, max(0, start - 30), start):
         return after
-    before = _BEFORE_SKILL.search(text, max(0, start - 100), start)
+    is_marked = _MARKED_END.search(text, max(0, start - 60), start)
+    before = is_marked and _BEFORE_SKILL.search(text, max(0, start - 100), start)
     if not before or _NOT_A_SKILL.match(text, end):
         return None
     is_name = "`" in before["mark"] or ("-" in before["name"] and not _KIND.search(before["name"]))
@@ -75,9 +84,14 @@ def _firm(text: str, match: re.Match[str]) -> Iterator[HandOff]:
         yield HandOff(match["name"], Span(*match.span("name")))
 
 
+def _matches(text: str, start: int = 0) -> Iterator[re.Match[str]]:
+    for pattern in _WORDS_FOR_SKILL:
+        yield from filter(None, (_at_word(text, word) for word in islice(pattern.finditer(text, start), _MOST)))
+    yield from (match for match in islice(_HANDS_OFF.finditer(text, start), _MOST) if "-" in match["name"])
+
+
 def _in_text(text: str) -> list[HandOff]:
-    words = zip(range(_MOST), _WORD_SKILL.finditer(text), strict=False)
-    return [each for _, word in words if (match := _at_word(text, word)) for each in _firm(text, match)]
+    return list(dict.fromkeys(each for match in _matches(text) for each in _firm(text, match)))
 
 
 @derived
@@ -110,6 +124,23 @@ def hand_offs(document: Document) -> list[HandOff]:
 
 def possible_hand_offs(text: str, frontmatter: Frontmatter) -> tuple[str, ...]:
     """The names of `hand_offs`, and perhaps more, without parsing the body."""
-    matches = (_at_word(text, word) for word in _WORD_SKILL.finditer(text, frontmatter.end))
-    names = {match["name"] for match in matches if match} | {each.name for each in _in_frontmatter(frontmatter)}
-    return tuple(sorted(names))
+    names = {match["name"] for match in _matches(text, frontmatter.end)}
+    return tuple(sorted(names | {each.name for each in _in_frontmatter(frontmatter)}))
+
+
+def is_accounted_for(name: str, snapshot: Snapshot) -> bool:
+    """Whether the skill bundles something of that name, or says on some line where to get it."""
+    if name in _bundled_names(snapshot.bundle):
+        return True
+    text = snapshot.entry.document.text
+    for mention in islice(re.finditer(f"{name}(?![a-z0-9-])", text), 20):
+        start, end = mention.span()
+        before, after = text[max(0, start - 200) : start].rpartition("\n")[2], text[end : end + 200].partition("\n")[0]
+        if _SOURCE.search(f"{before} {after}"):
+            return True
+    return False
+
+
+@derived
+def _bundled_names(bundle: Bundle) -> set[str]:
+    return {part.partition(".")[0].lower() for path in bundle.files for part in path.split("/")}

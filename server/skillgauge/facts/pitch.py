@@ -67,8 +67,12 @@ def shared_phrases(own: Pitch, rival: Pitch, most: int = 3) -> list[str]:
     for at, key in enumerate(ours):
         if at and not (key[0].isalnum() and (ours[at - 1], key) in pairs):
             runs.append([])
-        if counts[at]:
+        if counts[at] or (runs[-1] and runs[-1][-1] == at - 1 and len(key) > 5):  # as in "pull requests"
             runs[-1].append(at)
     ranked = sorted(filter(None, runs), key=lambda run: -len(run))
     phrases = (own.text[pieces[run[0]].start() : pieces[run[-1]].end()] for run in ranked)
-    return list({phrase.lower(): phrase for phrase in phrases if len(phrase) > 1}.values())[:most]
+    kept: list[str] = []
+    for phrase in phrases:
+        if len(kept) < most and len(phrase) > 1 and not any(phrase.lower() in each.lower() for each in kept):
+            kept.append(phrase)
+    return kept

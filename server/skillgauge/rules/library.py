@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from skillgauge.facts.hand_offs import hand_offs
+from skillgauge.facts.hand_offs import hand_offs, is_accounted_for
 from skillgauge.model.findings import Finding, Fix, Rule, Safety, Severity, counted, quoted, replacing
 from skillgauge.model.snapshot import Snapshot
 from skillgauge.syntax.text import Span
@@ -21,9 +21,10 @@ DUPLICATE_NAME = Rule(
 OVERLAP = Rule(
     "overlapping-descriptions",
     None,
-    Severity.WARNING,
+    Severity.INFO,
     "Two descriptions in one skills folder claim the same requests.",
-    "The agent chooses from the descriptions alone, so either skill might trigger.",
+    "The agent chooses from the descriptions alone, so either skill might trigger. Shared words are only an "
+    "estimate of that, so it is a warning only when one description says nothing that the other does not.",
     "description: Extracts text and tables from PDF files.\ndescription: Reads text and tables from PDF files.",
     "description: Extracts text and tables from PDF files. Not for scans, use pdf-ocr.\n"
     "description: Reads text and tables from scanned PDF files.",
@@ -71,6 +72,7 @@ class Standing(NamedTuple):
     namesakes: Others | None = None
     rivals: Others | None = None
     phrases: tuple[str, ...] = ()  # shared with the first rival
+    is_near_copy: bool = False  # of the first rival
     overruns: tuple[Overrun, ...] = ()
     missing: tuple[tuple[str, str], ...] = ()  # names that no skill has, each with its near match if there is one
 
@@ -103,6 +105,7 @@ def library_findings(snapshot: Snapshot, standing: Standing) -> Iterator[Finding
             f"The description overlaps with that of {_listed(standing.rivals)}, so either might trigger. Both say "
             f"{', '.join(map(quoted, standing.phrases))}. Say what sets this one apart, or draw the boundary: "
             '"Not for X, use Y".',
+            severity=Severity.WARNING if standing.is_near_copy else None,
         )
     for overrun in standing.overruns:
         yield OVER_BUDGET.at(
@@ -111,7 +114,7 @@ def library_findings(snapshot: Snapshot, standing: Standing) -> Iterator[Finding
             f"of {overrun.limit:,}. {overrun.host} {overrun.effect}. Shorten descriptions or move skills out; this one "
             f"is the longest, at {overrun.own:,}.",
         )
-    missing = dict(standing.missing)
+    missing = {name: near for name, near in standing.missing if not is_accounted_for(name, snapshot)}
     for target, span in hand_offs(document) if missing else ():
         if (near := missing.get(target)) is not None:
             advice = f"Did you mean {quoted(near)}?" if near else "Correct the name, or say where to install it from."
