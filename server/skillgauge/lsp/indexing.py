@@ -67,11 +67,11 @@ class Indexer:
         self._is_wanted = True
         self._is_auditing = self._is_complete = self._has_news = self._has_audits = False
         self._audited_at = self._told_at = self._surveyed_at = 0.0
-        self._settings = self._session.settings
         self._folder_stamps: dict[Path, int] = {}
         self._session.extra_findings.append(self.index.findings)
         self._session.on_audit.append(self._audited)
         self._session.on_disk_change.append(self._disk_changed)
+        self._session.on_reconfigure.append(self.want_survey)
         self._tick()
 
     def want_survey(self) -> None:
@@ -126,7 +126,7 @@ class Indexer:
         is_paused = now > self._audited_at + _PAUSE_SECONDS
         if index.forget_closed():
             self._is_wanted = self._has_news = True
-        if self._settings is not session.settings or (not session.is_watched and self._has_new_neighbours()):
+        if not session.is_watched and self._has_new_neighbours():
             self._is_wanted = True
         if is_paused and index.has_unsurveyed_edit:
             index.has_unsurveyed_edit, self._has_news = False, True
@@ -153,7 +153,6 @@ class Indexer:
         self._has_had_folders |= bool(workspace.folders)
         # Sorted, so that of two nested folders the outer one is the library.
         roots = tuple(sorted({str(path) for uri in uris if (path := path_of(uri))}))
-        self._settings = self._session.settings
         self._is_wanted = self._is_auditing = False
         self._surveys += 1
         if roots or self.index.records:

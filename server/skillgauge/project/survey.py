@@ -22,7 +22,7 @@ from skillgauge.model.tables import DataError
 from skillgauge.project.auditing import audit_folder
 from skillgauge.project.built_in import default_config
 from skillgauge.project.catalogue import Catalogued, catalogued, library_of, standing_in
-from skillgauge.project.configuration import Configurations, stamps_above
+from skillgauge.project.configuration import FILE_NAMES, Configurations
 from skillgauge.project.discovery import Found, discover
 from skillgauge.project.folder import UNLISTED, SkillFolder
 from skillgauge.rules.library import Standing, library_findings
@@ -107,6 +107,14 @@ class _Survey:
         self._known = known
         self._configurations = Configurations(hosts=request.hosts)
         self._found: dict[str, Found] = {}
+        self._config_stamps: dict[Path, int] = {}
+
+    def _configured(self, folder: Path) -> int:
+        """The stamp of every configuration file that could apply to the folder."""
+        if folder not in self._config_stamps:
+            above = self._configured(folder.parent) if folder.parent != folder else 0
+            self._config_stamps[folder] = _digest(above, [_status(folder / name) for name in FILE_NAMES])
+        return self._config_stamps[folder]
 
     def _config(self, folder: Path) -> Config:
         try:
@@ -124,7 +132,7 @@ class _Survey:
         for found in discover(root, lambda message, is_error: None, self._excludes):
             entry, folder = str(found.entry), found.entry.parent
             if self._found.setdefault(entry, found) is found:
-                stamp = _digest(root, _status(entry), stamps_above(folder), self._request.hosts)
+                stamp = _digest(root, _status(entry), self._configured(folder), self._request.hosts)
                 old = self._known.get(entry)
                 if old and old.stamp == stamp:
                     yield old
