@@ -1,0 +1,85 @@
+"""Have a model judge the estimated items of a skill, blind to every earlier result."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from skillgauge.cli import lab_arguments
+from skillgauge.cli.lab_arguments import whole_number
+from skillgauge.cli.review_text import left_out_lines, review_lines
+from skillgauge.cli.selection import load, options_of, select_one
+from skillgauge.cli.terminal import Paint, UsageError, complain
+from skillgauge.lab.control import Control
+from skillgauge.lab.material import DEFAULT_TOKENS
+from skillgauge.lab.models import Model
+from skillgauge.lab.review.refusals import NO_SKILL, Refusal, refuse_if_leading
+from skillgauge.lab.review.run import Plan, Review, refusal_record
+from skillgauge.project.auditing import audit_folder
+from skillgauge.views.escaping import visible
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    lab_arguments.add_skill_arguments(parser)
+    add = parser.add_argument
+    add("--dry-run", action="store_true", help="print what would be sent, and call nothing")
+    add("--samples", type=whole_number(1, 25), default=1, metavar="N", help="calls to take the median of (1)")
+    add("--rubric", type=Path, metavar="FILE", help="score your own dimensions instead, from 0 to 5")
+    add("--round", type=whole_number(1, 999), default=1, metavar="N", help="the second view's round (1)")
+    add("--scenario", default="", metavar="TEXT", help="a test scenario for the second view")
+    add("--no-qualities", action="store_true", help="leave out the second view")
+    add(
+        "--max-input-tokens",
+        type=whole_number(1, 10_000_000),
+        default=DEFAULT_TOKENS,
+        metavar="N",
+        help=f"leave out the bundled files that do not fit ({DEFAULT_TOKENS})",
+    )
+    lab_arguments.add_model_arguments(parser, cross_check="A second model, whose disagreements are listed.")
+
+
+def run(args: argparse.Namespace) -> int:
+    if (args.rubric or args.no_qualities) and (args.scenario or args.round > 1):
+        raise UsageError("--round and --scenario are for the second view, which --rubric and --no-qualities leave out.")
+    with lab_arguments.lab_work() as control:
+        try:
+            _review(args, control)
+        except Refusal as refusal:
+            if args.format == "json":
+                print(json.dumps(refusal_record(refusal), indent=2))
+            raise
+    return 0
+
+
+def _review(args: argparse.Namespace, control: Control) -> None:
+    refuse_if_leading(Path(args.path))
+    try:
+        folder, snapshot, config = load(select_one(args.path, options_of(args)))
+    except UsageError as error:
+        raise Refusal(NO_SKILL, str(error)) from None
+    plan = Plan(args.rubric, args.samples, not args.no_qualities, args.round, args.scenario, args.max_input_tokens)
+    review = Review(folder, snapshot, config, plan)
+    model, second = lab_arguments.main_model(args), lab_arguments.other_model(args, "cross_check")
+    if args.dry_run:
+        _show_calls(review, model, args.format)
+        return
+    if not model:
+        raise UsageError(lab_arguments.NO_MODEL)
+    record = review.run(model, second, control)
+    if args.format == "json":
+        print(json.dumps(record, indent=2))
+    else:
+        report = None if args.rubric else audit_folder(folder, snapshot, config)
+        print("\n".join(review_lines(record, review, report, Paint())))
+
+
+def _show_calls(review: Review, model: Model | None, style: str) -> None:
+    sent = {call.title: model.request(call.prompt, call.schema) if model else call.prompt for call in review.calls()}
+    if style == "json":
+        print(json.dumps({"calls": [{"title": title, "sent": text} for title, text in sent.items()]}, indent=2))
+    for title, text in sent.items() if style == "text" else ():
+        complain(f"For the {title}, this would be sent:")
+        # A terminal must not be steered by a skill; a file or a pipe gets the very text.
+        print("\n".join(map(visible, text.split("\n"))) if sys.stdout.isatty() else text, end="", flush=True)
+    for line in left_out_lines(review.material):
+        complain(line)

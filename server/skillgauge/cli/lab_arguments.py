@@ -1,0 +1,97 @@
+"""What review, eval and optimize share on the command line: the choice of models, progress and failure."""
+
+import argparse
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from skillgauge.cli.terminal import UsageError
+from skillgauge.lab.control import Control, LabError
+from skillgauge.lab.models import DEFAULT_TIMEOUT, Choice, Model, model_of, seconds, with_environment
+from skillgauge.project.writing import WriteError
+from skillgauge.views.escaping import visible
+
+NO_MODEL = "Name a model: --model-command CMD, or --endpoint URL with --model NAME. There is no default."
+
+
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isascii() and text.isdigit() and len(text) < 12 and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {least} to {most}")
+        return int(text)
+
+    return parse
+
+
+def add_skill_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", metavar="PATH", help="a SKILL.md or a skill's folder")
+    parser.add_argument("--config", type=Path, metavar="FILE", help="the configuration, instead of the nearest one")
+    parser.add_argument("--format", choices=["text", "json"], default="text")
+    parser.set_defaults(host=[], isolated=False)
+
+
+def add_model_arguments(parser: argparse.ArgumentParser, **roles: str) -> None:
+    """Each role is a further model, with what it is for."""
+    group = parser.add_argument_group("model", "An endpoint's key comes from SKILLGAUGE_API_KEY.")
+    group.add_argument("--model-command", default="", metavar="CMD", help="gets the prompt on stdin, prints the reply")
+    group.add_argument("--endpoint", default="", metavar="URL", help="an OpenAI-compatible endpoint")
+    group.add_argument("--model", default="", metavar="NAME", help="the model's name at the endpoint")
+    group.add_argument("--timeout", metavar="SECONDS", help=f"for each call or command ({DEFAULT_TIMEOUT:g})")
+    for role, purpose in roles.items():
+        flag = role.replace("_", "-")
+        group = parser.add_argument_group(flag, purpose)
+        group.add_argument(f"--{flag}-command", default="", metavar="CMD")
+        group.add_argument(f"--{flag}-endpoint", default="", metavar="URL", help=f"with {_key_variable(role)}")
+        group.add_argument(f"--{flag}-model", default="", metavar="NAME", help="alone: at the first model's endpoint")
+
+
+def _key_variable(role: str) -> str:
+    return f"SKILLGAUGE_{role.upper()}_API_KEY"
+
+
+def _choice(args: argparse.Namespace) -> Choice:
+    timeout = None if args.timeout is None else seconds(args.timeout, "--timeout")
+    return with_environment(Choice(args.model_command, args.endpoint, args.model, timeout, Path.cwd()))
+
+
+def timeout_of(args: argparse.Namespace) -> float:
+    return _choice(args).timeout or DEFAULT_TIMEOUT
+
+
+def main_model(args: argparse.Namespace) -> Model | None:
+    model = model_of(_choice(args))
+    if args.model and not model:
+        raise UsageError("--model needs --endpoint: there is no default endpoint.")
+    return model
+
+
+def other_model(args: argparse.Namespace, role: str) -> Model | None:
+    """The first model's key goes only to the first model's endpoint."""
+    command, endpoint, name = (getattr(args, f"{role}_{key}") for key in ("command", "endpoint", "model"))
+    first, flag = _choice(args), role.replace("_", "-")
+    if name and not command and not (endpoint := endpoint or first.endpoint):
+        raise UsageError(f"--{flag}-model needs --{flag}-endpoint or --endpoint.")
+    variable = "SKILLGAUGE_API_KEY" if endpoint == first.endpoint else _key_variable(role)
+    return model_of(Choice(command, endpoint, name, first.timeout, Path.cwd()), flag, variable)
+
+
+def _show_progress(message: str, done: int, total: int) -> None:
+    print(f"[{min(done + 1, total)}/{total}] {visible(message)}", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def lab_work() -> Iterator[Control]:
+    """Being told to end is taken like Ctrl-C, so that the commands that we started end too."""
+    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    heeded = [each for each in endings if signal.getsignal(each) is signal.SIG_DFL]  # not under nohup
+    for each in heeded:
+        signal.signal(each, signal.default_int_handler)
+    try:
+        yield Control(_show_progress)
+    except (LabError, WriteError) as error:
+        raise UsageError(str(error)) from None
+    finally:
+        for each in heeded:
+            signal.signal(each, signal.SIG_DFL)

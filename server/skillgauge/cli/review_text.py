@@ -1,0 +1,88 @@
+"""A review for a person at a terminal."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from skillgauge.cli.terminal import Paint, verdict_style
+from skillgauge.lab.material import SIZE, Material
+from skillgauge.lab.review.run import Record, Review
+from skillgauge.model.findings import counted
+from skillgauge.model.report import Report
+from skillgauge.views.escaping import visible
+from skillgauge.views.summary import headline, shares_text
+
+_UNACCEPTED = {"invented": "its quote is not in the skill", "missing": "it quoted nothing"}
+
+
+def left_out_lines(material: Material) -> Iterator[str]:
+    for why in dict.fromkeys(material.left_out.values()):
+        paths = [path for path, reason in material.left_out.items() if reason == why]
+        shown = paths if why == SIZE else paths[:8]
+        yield f"Left out ({why}): {', '.join(shown)}" + f" and {len(paths) - len(shown)} more" * (shown != paths)
+    if material.secrets_masked:
+        yield f"Masked: {counted(material.secrets_masked, 'secret')}"
+
+
+def _judgement(judged: dict[str, Any], highest: int, paint: Paint) -> Iterator[str]:
+    if not judged["accepted"]:
+        why = _UNACCEPTED.get(judged["quote_status"], "a review cannot clear a critical finding")
+        outcome = "Not scored" if judged["score"] is None else "The estimate stays"
+        yield paint(f"{outcome}: the model said {judged['model_score']}, but {why}.", "yellow")
+        return
+    yield f"{paint(judged['confidence'], 'dim')}  {visible(judged['reason'])}"
+    if judged["line"]:
+        yield paint(f'{judged["file"]}:{judged["line"]}: "{judged["quote"]}"', "dim")
+    if judged["model_score"] != judged["score"]:
+        only = "an evaluation" if judged["model_score"] == highest else "the trust scan"
+        yield paint(f"The model said {judged['model_score']}, which only {only} can give.", "yellow")
+    if len(judged["samples"]) > 1:
+        scores = " ".join(str(each["score"]) if each["accepted"] else "-" for each in judged["samples"])
+        yield paint(f"samples {scores}, spread {judged['spread']}", "yellow" if judged["spread"] else "dim")
+
+
+def _second_view(view: dict[str, Any], paint: Paint) -> Iterator[str]:
+    title = f"Second view, round {view['round']} ({view['focus']}; not blind, apart from TRACE+)"
+    yield f"\n{paint(title, 'bold')}  {view['composite_score']:g} / 100 · {view['level']}"
+    for each in view["dimensions"]:
+        spread = f" (spread {each['spread']})" * (len(each["samples"]) > 1)
+        yield f"  {each['score']:>4g} {each['name']:<14}{visible(each['feedback'])}{spread}"
+    yield from (f"  {paint('+', 'green')} {visible(text)}" for text in view["strengths"])
+    yield from (f"  {paint('-', 'red')} {visible(text)}" for text in view["weaknesses"])
+    if view["suggestions"]:
+        yield "\n" + paint("Suggestions", "bold")
+    for each in view["suggestions"]:
+        place = each["target_file"] + (f":{each['line']}" if each["line"] else "")
+        said = visible(f"({each['priority']}) {each['description']} {each['rationale']}")
+        yield f"  {paint(place, 'cyan')} {said}"
+        yield from (f"      {paint(line, 'dim')}" for line in each.get("code_snippet", "").splitlines())
+
+
+def review_lines(record: Record, review: Review, report: Report | None, paint: Paint) -> Iterator[str]:
+    yield paint(f"{record['skill_name']}, reviewed by {record['model']}", "bold")
+    if record["refusal"]:
+        yield paint(f"Not blind ({record['refusal']}): {record['contamination_note']}", "yellow")
+    yield from (paint(line, "dim") for line in left_out_lines(review.material))
+    yield ""
+    highest = review.criteria.highest
+    for each in review.criteria.dimensions:
+        judged = record["dimensions"][each.id]
+        name = f"{each.id} {report.rubric.items[each.id].title}" if report else each.title
+        label = f"  {'-' if judged['score'] is None else judged['score']}/{highest} {visible(name):<24} "
+        yield label + f"\n{' ' * len(label)}".join(_judgement(judged, highest, paint))
+    if record["disagreements"]:
+        yield "\n" + paint("Disagreements, for you to settle", "bold")
+    for row in record["disagreements"]:
+        said = (
+            f"{key.replace('_', '-')} {row[key]}"
+            for key in ("estimate", "review", "cross_check")
+            if row[key] is not None
+        )
+        yield f"  {visible(row['item'])}: {', '.join(said)}"
+    if record["qualities"]:
+        yield from _second_view(record["qualities"], paint)
+    if report:
+        lead = headline(report)
+        title = f"{lead + ' · ' if lead else ''}{report.composite} / 100 · {report.rating} · {report.verdict}"
+        yield f"\nTRACE+: {paint(title, verdict_style(report.verdict, bool(lead)))} ({shares_text(report)})"
+    elif record["weighted_mean"] is not None:
+        yield f"\nWeighted mean: {record['weighted_mean']:g} / {highest}"

@@ -1,0 +1,1 @@
+"""Review, evaluation and optimization: the only code that calls a model or runs a user's command."""

@@ -1,0 +1,119 @@
+"""What of a skill a model gets to read: its instructions, scripts and references, and nothing about them."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from posixpath import basename
+from typing import NamedTuple
+
+from skillgauge.facts.layout import REFERENCE_FOLDERS, stem_of
+from skillgauge.facts.tokens import estimate_tokens
+from skillgauge.lab.control import LabError, one_line
+from skillgauge.lab.masking import MASK, is_secret_file, masked
+from skillgauge.lab.outcomes import holds_results, outcome_figure
+from skillgauge.lab.replies import as_data
+from skillgauge.model.rubric import Rubric
+from skillgauge.model.snapshot import ENTRY, File, Snapshot
+from skillgauge.project.content import has_result_name, is_about_the_skill, with_text
+from skillgauge.project.folder import SkillFolder
+from skillgauge.syntax.text import composed
+
+DEFAULT_TOKENS = 30_000
+RESULTS, SECRET, REMARKS, SIZE = "results or history", "secret", "author's remarks", "size"
+BINARY, UNUSED = "binary or unreadable", "not a script or a reference"
+_MOST_LISTED = 200
+_NEVER_INSTRUCTIONS = frozenset(("changelog", "changes", "history", "todo", "remarks"))
+_EMPHASIS = str.maketrans("‘’“”", "''\"\"", "*`")
+
+
+class Place(NamedTuple):
+    file: str
+    line: int | None  # from 1; None when the quote is the file's name
+
+
+def _plain(text: str) -> str:
+    """Models re-wrap what they quote, and drop its emphasis."""
+    return " ".join(composed(text).translate(_EMPHASIS).lower().split())
+
+
+@dataclass(frozen=True)
+class Material:
+    name: str
+    texts: dict[str, str]  # with secrets masked
+    left_out: dict[str, str]  # why, by path
+
+    @property
+    def secrets_masked(self) -> int:
+        return sum(text.count(MASK) for text in self.texts.values())
+
+    @property
+    def _listed(self) -> list[str]:
+        """Even the name of a result can tell how the skill fared."""
+        return [path for path, why in self.left_out.items() if why in (SIZE, BINARY, UNUSED)]
+
+    def shown(self) -> str:
+        blocks = [as_data(f"file {path}", text) for path, text in self.texts.items()]
+        if listed := self._listed:
+            names = [f"{one_line(path)} ({self.left_out[path]})" for path in listed[:_MOST_LISTED]]
+            names += [f"and {len(listed) - _MOST_LISTED} more"] * (len(listed) > _MOST_LISTED)
+            blocks.append(as_data("files that exist but are left out, and why", "\n".join(names)))
+        return "\n\n".join(blocks)
+
+    @cached_property
+    def _searchable(self) -> dict[str, tuple[str, list[int]]]:
+        found = {}
+        for path, text in self.texts.items():
+            lines = [f"{plain} " if (plain := _plain(line)) else "" for line in text.split("\n")]
+            found[path] = "".join(lines), list(accumulate(map(len, lines)))
+        return found
+
+    def find(self, quote: str, first: str = ENTRY) -> Place | None:
+        """Where a quote stands in what was sent."""
+        wanted = _plain(quote).strip("\"'… ").removeprefix("...").removesuffix("...").strip()
+        if len(wanted.encode()) < 4:  # it would be found anywhere
+            return None
+        for path in sorted(self.texts, key=lambda path: path != first):
+            text, ends = self._searchable[path]
+            if (at := text.find(wanted)) >= 0:
+                return Place(path, bisect_right(ends, at) + 1)
+        return next((Place(path, None) for path in (*self.texts, *self._listed) if path.lower() == wanted), None)
+
+
+def _withheld(file: File, is_named: bool) -> str:
+    """Why it is not sent, as far as its path tells."""
+    path = file.path
+    is_bundled = file.is_code or path.startswith(("scripts/", *REFERENCE_FOLDERS))
+    if is_secret_file(path):
+        return SECRET
+    if is_about_the_skill(path) or (has_result_name(path) and not is_named):
+        return RESULTS
+    is_prose = file.is_markdown or path.endswith(".txt")
+    is_notes = re.search(r"(?<![a-z])(?:notes?|memo|remarks|calibration)$", stem_of(path)) and not is_named
+    if is_prose and (stem_of(path) in _NEVER_INSTRUCTIONS or is_notes or not (is_named or "/" in path)):
+        return REMARKS
+    return "" if (is_bundled or is_named) and not basename(path).startswith(".") else UNUSED
+
+
+def gather(snapshot: Snapshot, folder: SkillFolder, rubric: Rubric, most_tokens: int = DEFAULT_TOKENS) -> Material:
+    """SKILL.md goes whole. The files that it names come next, then the rest, while they fit."""
+    if snapshot.entry.text is None:
+        raise LabError(f"{folder.entry} {snapshot.entry.problem}.")
+    texts, left_out = {ENTRY: masked(snapshot.entry.text, rubric)}, {}
+    room = most_tokens - estimate_tokens(texts[ENTRY])
+    entry = composed(snapshot.entry.text)
+    named = {file for file in snapshot.bundle.own_files if basename(file.path) in entry}
+    for file in sorted(snapshot.bundle.own_files, key=lambda file: (file not in named, file.path)):
+        why = _withheld(file, file in named) or (SIZE if file.text is None and file.size > 4 * most_tokens else "")
+        text = None if why else with_text(file, folder).text
+        if text is None:
+            left_out[file.path] = why or BINARY
+        elif not file.is_code and (holds_results(text) or (has_result_name(file.path) and outcome_figure(text))):
+            left_out[file.path] = RESULTS
+        elif (tokens := estimate_tokens(text)) > room:
+            left_out[file.path] = SIZE
+        else:
+            texts[file.path] = masked(text, rubric)
+            room -= tokens
+    return Material(snapshot.bundle.folder, texts, dict(sorted(left_out.items())))

@@ -1,0 +1,1 @@
+"""A model reads a skill, blind to every earlier result."""

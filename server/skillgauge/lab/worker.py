@@ -1,0 +1,81 @@
+"""Long work for the language server, in a process of its own so that typing never waits for it.
+
+One line of JSON comes in. Lines of progress go out, then a result or an error. Closing stdin cancels the work.
+"""
+
+import json
+import os
+import sys
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+from skillgauge.lab.control import Cancelled, Control, LabError
+from skillgauge.lab.models import Choice, Model, model_of, seconds, with_environment
+from skillgauge.lab.review.run import Plan, Review
+from skillgauge.model.config import Config
+from skillgauge.model.findings import counted
+from skillgauge.model.snapshot import Snapshot
+from skillgauge.model.tables import DataError, Table
+from skillgauge.project.auditing import audit_folder
+from skillgauge.project.configuration import Configurations
+from skillgauge.project.folder import SkillFolder
+from skillgauge.project.writing import WriteError
+
+_NO_MODEL = (
+    "No model is set. In your user settings for skillgauge, set `model.command`, or `model.endpoint` and `model.name`."
+)
+
+
+def _model(settings: object) -> Model | None:
+    given = {key: value for key, value in settings.items() if value} if isinstance(settings, dict) else settings or {}
+    table = Table(given, "The editor's settings", "skillgauge.model.")
+    timeout = seconds(table.data["timeout"], "`model.timeout`") if "timeout" in table.data else None
+    command, endpoint, name = (table.get(key, str, "").strip() for key in ("command", "endpoint", "name"))
+    return model_of(with_environment(Choice(command, endpoint, name, timeout)))
+
+
+def _review(folder: SkillFolder, snapshot: Snapshot, config: Config, model: Model | None, control: Control) -> Any:
+    if not model:
+        raise LabError(_NO_MODEL)
+    before = audit_folder(folder, snapshot, config).composite
+    record = Review(folder, snapshot, config, Plan()).run(model, None, control)
+    accepted = sum(each["accepted"] for each in record["dimensions"].values())
+    view = record["qualities"]
+    message = (
+        f"Reviewed {accepted} of {len(record['dimensions'])} items: the score is "
+        f"{audit_folder(folder, snapshot, config).composite}, and was {before}. "
+        f"Second view: {view['composite_score']:g}, {view['level']}, "
+        f"with {counted(len(view['suggestions']), 'suggestion')}."
+    )
+    return {
+        "message": message + " Not blind: the skill quotes outcome figures." * bool(record["refusal"]),
+        "record": record,
+    }
+
+
+_JOBS = {"review": _review}
+
+
+def _send(**message: Any) -> None:
+    print(json.dumps(message), flush=True)
+
+
+def main() -> None:
+    job = json.loads(sys.stdin.buffer.readline())
+    control = Control(lambda message, done, total: _send(progress=message, percentage=100 * done // max(1, total)))
+
+    def await_end_of_input() -> None:
+        os.read(sys.stdin.fileno(), 1)  # not the buffered stream, whose lock would hang the interpreter's exit
+        control.stop.set()
+
+    Thread(target=await_end_of_input, daemon=True).start()
+    try:
+        folder = SkillFolder(Path(job["entry"]))
+        config = Configurations(hosts=tuple(job["hosts"])).config_for(folder.path)
+        snapshot = folder.snapshot(config, job["buffers"])
+        _send(result=_JOBS[job["kind"]](folder, snapshot, config, _model(job["model"]), control))
+    except (LabError, DataError, WriteError) as error:
+        _send(error=str(error))
+    except (Cancelled, BrokenPipeError):
+        pass

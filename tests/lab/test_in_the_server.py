@@ -1,0 +1,71 @@
+import os
+import time
+
+import pytest
+
+from tests.lab.scripted import Script, items, qualities, replying
+from tests.support.skills import skill_text
+from tests.support.wire import framed, insertion
+
+
+def use(wire, model):
+    wire.notify("workspace/didChangeConfiguration", {"settings": {"skillgauge": {"model": {"command": model.command}}}})
+
+
+def eventually(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_running(pid):
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+def test_a_review_reads_unsaved_text_and_goes_stale_on_an_edit(wire, skill, tmp_path):
+    uri = wire.open(skill / "SKILL.md", skill_text("Not saved yet."))
+    assert "No model is set" in wire.ask("skillgauge/review", {"uri": uri})["error"]["message"]
+    model = replying(tmp_path, items(), qualities())
+    use(wire, model)
+    result = wire.request("skillgauge/review", {"uri": uri, "workDoneToken": "t"})
+    assert result["message"].startswith("Reviewed 18 of 18") and "Not saved yet." in model.prompts[0]
+    kinds = [each["params"]["value"]["kind"] for each in wire.heard if each["method"] == "$/progress"]
+    assert kinds == ["begin", "report", "report", "end"]
+    assert [
+        each["range"]["start"]["line"] for each in wire.diagnostics[uri] if each["code"] == "review-suggestion"
+    ] == [8]
+    version = wire.change(uri, insertion(7, 3, "Now "))
+    wire.score(lambda score: score["version"] == version)
+    assert "review-suggestion" not in wire.codes(uri)
+    assert wire.request("skillgauge/report", {"uri": uri})["review"]["stale"]
+
+
+def test_a_review_from_the_command_line_reaches_the_editor(wire, cli, skill, tmp_path):
+    uri = wire.open(skill / "SKILL.md")
+    before = wire.score()["composite"]
+    assert cli("review", skill, "--model-command", replying(tmp_path, items(), qualities()).command).code == 0
+    wire.score(lambda score: score["composite"] > before)
+    assert "review-suggestion" in wire.codes(uri)
+
+
+@pytest.mark.parametrize("method", ["skillgauge/review"])
+@pytest.mark.parametrize(
+    "cancel", [("$/cancelRequest", {"id": "long"}), ("window/workDoneProgress/cancel", {"token": 7})]
+)
+def test_typing_goes_on_and_cancelling_ends_the_model(wire, skill, tmp_path, method, cancel):
+    model = Script(tmp_path, "time.sleep(120)")
+    use(wire, model)
+    uri = wire.open(skill / "SKILL.md")
+    wire.write(framed({"id": "long", "method": method, "params": {"uri": uri, "workDoneToken": 7}}))
+    eventually(lambda: model.calls)
+    version = wire.change(uri, insertion(7, 3, "Now "))
+    wire.score(lambda score: score["version"] == version)
+    wire.notify(*cancel)
+    assert wire.until(lambda message: message.get("id") == "long")["error"]["code"] == -32800
+    eventually(lambda: not is_running(model.calls[0]["pid"]))
+    assert "review" not in wire.request("skillgauge/report", {"uri": uri})
