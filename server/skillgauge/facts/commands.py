@@ -1,0 +1,105 @@
+"""The commands that run a bundled script: how they start it, and with which flags."""
+
+import re
+from typing import NamedTuple
+
+from skillgauge.facts.references import Reference, Resolver, Status, references, resolver_of
+from skillgauge.facts.skill import Skill
+from skillgauge.model.snapshot import File
+from skillgauge.syntax.blocks import Block, Chunk
+from skillgauge.syntax.memo import derived
+from skillgauge.syntax.mentions import SHELL_LANGUAGES
+from skillgauge.syntax.text import Span
+
+_LONGEST = 4000  # of a command's arguments
+_GAP = re.compile(r"(?:[ \t]++|[\\`^][ \t]*+\n(?:[ \t]*+>(?= ))*+)++")
+_WORD = re.compile(
+    r"""(?:"(?:\\.|[^"\\])*+"|'[^']*+'|\$\((?:[^()]|\([^()]*+\))*+\)|<[^\s<>][^<>\n]*+>|\{[^{}\n]*+\}|\\[^\s]"""
+    r"""|(?<=\w)\|(?=\w)|\\(?![ \t]*+\n)|[^\s"'\\`|;&<>()])++""",
+    re.DOTALL,
+)
+_FLAG = re.compile(r"\[?(--?[A-Za-z][A-Za-z0-9_-]*+)(?<!-)(?:=|\]*+$)")
+_REMARK = re.compile(r"#|//|[—–→←]")
+_DESCRIPTION = re.compile(r"[ \t]++-[ \t]++\w")
+_STARTS_COMMAND = re.compile(r"(?:^[\s>]*+(?:\$\s)?|&&|\|\|?|;|\$\()\s*+(?:sudo\s++|\w++=\S*+\s++)*+[\"']?$")
+_RUNS_A_MODULE = re.compile(r"\s-[mc]\s++\S++\s++[\"']?$|\s-[mcn]\s++[\"']?$")
+_WINDOWS_SHELLS = ("powershell", "pwsh", "ps1", "bat", "cmd")
+
+
+class Command(NamedTuple):
+    """Offsets are within the chunk."""
+
+    script: str
+    span: Span  # the script's path, with any variable before it
+    end: int
+    flags: tuple[Span, ...]
+    launcher: str  # what stands before the path on its line
+    is_direct: bool  # a POSIX shell is to execute the file itself
+
+
+def _arguments(text: str, start: int, limit: int) -> tuple[tuple[Span, ...], int]:
+    """The flags, and where the script's own arguments end."""
+    flags: list[Span] = []
+    at = start + (text[start : start + 1] in "\"'")
+    while gap := _GAP.match(text, at, limit):
+        at = gap.end()
+        word = _WORD.match(text, at, limit)
+        if not word or word[0] == "--" or _REMARK.match(word[0]):
+            # Dashes alone may be a flag that is being typed.
+            return tuple(flags), word.end() if word and word[0] == "--" else at
+        if (flag := _FLAG.match(word[0])) and word.end() < start + _LONGEST:
+            flags.append(Span(*flag.span(1)).shift(at))
+        at = word.end()
+    return tuple(flags), min(at, limit)
+
+
+def _command(text: str, block: Block, reference: Reference) -> Command | None:
+    mention, target = reference
+    span = mention.whole
+    floor, limit = max(block.start, span.start - 200), min(block.end, span.end + _LONGEST)
+    if mention.form == "code":
+        floor = max(floor, text.rfind("`", floor, span.start) + 1)
+        closing = text.find("`", span.end, limit)
+        limit = limit if closing < 0 else closing
+    earlier, _, launcher = text[floor : span.start].rpartition("\n")
+    starts_command = bool(_STARTS_COMMAND.search(launcher))
+    is_an_argument = not launcher.strip(" \t\"'") and earlier.rstrip().endswith(("\\", "^"))
+    is_listed = not launcher.strip() and _DESCRIPTION.match(text, span.end)
+    if is_an_argument or is_listed or _RUNS_A_MODULE.search(launcher):
+        return None
+    language = block.fence.language if block.fence else ""
+    # Elsewhere, `scripts/x.py --check` is often shorthand, or a line in a list of files.
+    is_spelt_out = bool(mention.prefix) or span.of(text).startswith("./") or language in SHELL_LANGUAGES
+    is_direct = starts_command and is_spelt_out and language not in _WINDOWS_SHELLS and "#" not in launcher
+    flags, end = _arguments(text, span.end, limit)
+    return Command(target.path, span, end, flags, launcher, is_direct and target.status is Status.FOUND)
+
+
+@derived
+def commands(chunk: Chunk, resolver: Resolver, source: str) -> tuple[Command, ...]:
+    found = []
+    blocks = iter(chunk.blocks)
+    block = next(blocks, None)
+    for reference in references(chunk, resolver, source):
+        mention, target = reference
+        if mention.role != "run" or target.status not in (Status.FOUND, Status.BY_NAME):
+            continue
+        while block and block.end < mention.span.end:
+            block = next(blocks, None)
+        file = resolver.file(target.path)
+        if block and file and file.is_code and (command := _command(chunk.text, block, reference)):
+            found.append(command)
+    return tuple(found)
+
+
+def script_at(skill: Skill, path: str, offset: int) -> File | None:
+    """The script of the command whose arguments hold the offset, in the Markdown file at `path`."""
+    file, resolver = skill.snapshot.file(path), resolver_of(skill)
+    number = file.document.chunk_at(offset) if file and file.is_markdown else -1
+    if not file or number < 0:
+        return None
+    offset -= file.document.starts[number]
+    holding = [
+        each for each in commands(file.document.chunks[number], resolver, path) if each.span.end < offset <= each.end
+    ]
+    return resolver.file(holding[-1].script) if holding else None
