@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from skillgauge.audit.run import audit
 from skillgauge.editing.anchoring import heading_of, place_of
+from skillgauge.editing.definitions import definitions, label_uses
 from skillgauge.editing.fixing import applied, edited
 from skillgauge.editing.occurrences import LABEL, Occurrence, Scope, in_file
 from skillgauge.editing.refusal import RefusalError
@@ -20,10 +21,9 @@ from skillgauge.facts.skill import Skill
 from skillgauge.model.findings import Edit, Finding, Fix, NewFile, Safety, quoted
 from skillgauge.model.report import Report
 from skillgauge.model.snapshot import ENTRY, Bundle, File
-from skillgauge.syntax.blocks import PROSE, Chunk, Kind
+from skillgauge.syntax.blocks import PROSE
 from skillgauge.syntax.document import Document
 from skillgauge.syntax.headings import Heading, headings, slug_of
-from skillgauge.syntax.inline import inlines
 from skillgauge.syntax.text import Span, line_around
 
 FOLDER = "references"
@@ -37,8 +37,6 @@ _STEPS = {
 _NUMBERING = re.compile(r"^(?:\d++-)++(?=\D)")
 _TAG_LINE = re.compile(r"^<(/?)([A-Za-z][\w-]*+)(?: [^<>\n]*+)?(?<!/)>[ \t]*+$", re.MULTILINE)
 _TRAILER = re.compile(r"(?:[-*_][ \t]*+){3,}+|<a (?:id|name)=[^<>]*+>(?:</a>)?|<!-- *+skillgauge-disable-next.*+")
-_DEFINED = re.compile(r" {0,3}\[([^\[\]\n]++)\]:")
-_BRACKETED = re.compile(r"\[([^\[\]]++)\](?![(:])")
 _LOAD_COMMAND = re.compile(r"(?<!\S)!`[^`\n]++`|^```!", re.MULTILINE)
 
 
@@ -154,30 +152,6 @@ def _step(skill: Skill, move: Move) -> str:
     return step.format(link=f"[{move.path}]({move.path})") + "".join(notes)
 
 
-def _label(written: str) -> str:
-    return " ".join(written.lower().split())
-
-
-def _definitions(chunk: Chunk) -> list[tuple[str, Span]]:
-    """Of reference links and footnotes, which hold only within their file."""
-    if "]:" not in chunk.text:
-        return []
-    return [
-        (_label(match[1]), block.span)
-        for block in chunk.blocks
-        if not block.depth and (match := _DEFINED.match(chunk.text, block.start))
-        if block.kind is Kind.DEFINITION or (block.kind is Kind.PARAGRAPH and match[1].startswith("^"))
-    ]
-
-
-def _label_uses(chunk: Chunk) -> list[tuple[str, int]]:
-    return [
-        (_label(chunk.text[start + match.start(1) : start + match.end(1)]), start + match.start())
-        for start, inline in inlines(chunk).items()
-        for match in _BRACKETED.finditer(inline.prose)
-    ]
-
-
 class _Extraction:
     def __init__(self, scope: Scope, moves: Sequence[Move]) -> None:
         self.scope, self.moves = scope, moves
@@ -226,10 +200,10 @@ class _Extraction:
 
     def borrowed(self) -> dict[str, list[Span]]:
         """The definitions that each file uses, and that will lie in another."""
-        defined = {label: span.shift(base) for base, (label, span) in reversed(self.document.each(_definitions))}
+        defined = definitions(self.document)
         found: dict[str, set[Span]] = {}
-        for base, (label, offset) in self.document.each(_label_uses) if defined else ():
-            if label in defined and (home := self.home_of(base + offset)) != self.home_of(defined[label].start):
+        for base, (label, use) in self.document.each(label_uses) if defined else ():
+            if label in defined and (home := self.home_of(base + use.start)) != self.home_of(defined[label].start):
                 found.setdefault(home, set()).add(defined[label])
         return {home: sorted(spans) for home, spans in found.items()}
 

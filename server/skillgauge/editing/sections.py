@@ -3,6 +3,8 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
+from skillgauge.facts.tokens import estimate_tokens
+from skillgauge.model.findings import counted
 from skillgauge.syntax.document import Document
 from skillgauge.syntax.headings import Heading, headings
 from skillgauge.syntax.memo import derived
@@ -60,3 +62,8 @@ def top_level(document: Document) -> list[Section]:
     found = sections(document)
     outer = [section for section in found if section.parent is None]
     return ([section for section in found if section.parent == 0] or outer) if len(outer) == 1 else outer
+
+
+def size_of(text: str) -> str:
+    lines = text.count("\n") + 1
+    return f"{counted(lines, 'line')} · ~{counted(estimate_tokens(text), 'token')}"

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
 
 from skillgauge.editing.anchoring import following_headings
 from skillgauge.editing.moving import Renaming
 from skillgauge.editing.occurrences import Scope
 from skillgauge.editing.refusal import RefusalError
+from skillgauge.facts.hand_offs import hand_offs
 from skillgauge.facts.naming import NAME_RULE, is_valid_name
 from skillgauge.model.findings import Edit, quoted
 from skillgauge.model.snapshot import ENTRY, File
@@ -32,29 +34,48 @@ def check_name(name: str, taken: Collection[str]) -> None:
         raise RefusalError(f"{quoted(name, 70)} already exists beside this skill. Choose another name.")
 
 
-def renaming_skill(scope: Scope, folder: str) -> Renaming:
-    """The name follows the folder's, if that is a valid one."""
-    skill, old_folder = scope.skill, scope.snapshot.bundle.folder
+class NameUse(NamedTuple):
+    path: str
+    span: Span
+    line: int  # from 1
+    kind: Literal["folder", "name", "unsure"]
+
+
+def name_uses(scope: Scope) -> Iterator[NameUse]:
+    """Where the skill and its siblings write its name or its folder's, apart from `name` itself."""
+    skill, folder = scope.skill, scope.snapshot.bundle.folder
     entry = skill.frontmatter.by_key.get("name")
-    edits: dict[tuple[str, int], Edit] = {}
-    left = []
-    names = {skill.name, old_folder} - {"", folder} if is_valid_name(folder) else set()
+    # A name with spaces is a title, which the text may use as it likes.
+    names = sorted({folder, skill.name if is_valid_name(skill.name) else folder})
     for sibling, file in scope.files():
         path = f"../{sibling}/{file.path}" if sibling else file.path
-        for old in sorted({*names, old_folder} - {folder}, key=len):
-            for span in _words(file, old):
+        for name in names:
+            sent = {span for to, span in hand_offs(file.document) if to == name} if file.path == ENTRY else set()
+            for span in _words(file, name):
+                line = file.lines.line(span.start) + 1
                 if path == ENTRY and entry and entry.value.span.holds(span.start):
                     continue
-                is_folder = old == old_folder and _is_folder(scope, file, span)
-                if is_folder or (old in names and _is_name(file, span, bool(sibling))):
-                    edits[path, span.start] = Edit(span, folder, path)
-                elif "-" in old:
-                    left.append(f"{path}:{file.lines.line(span.start) + 1}")
-    found = [*edits.values(), *following_headings(scope, edits.values())]
-    if entry and is_valid_name(folder) and skill.name != folder:
-        found.append(setting(skill.frontmatter, "name", folder))
-    moves = {".": f"../{folder}"} if folder != old_folder and not scope.snapshot.bundle.is_detached else {}
-    return Renaming(tuple(found), moves, tuple(dict.fromkeys(left)))
+                if name == folder and _is_folder(scope, file, span):
+                    yield NameUse(path, span, line, "folder")
+                elif span in sent or _is_name(file, span, bool(sibling)):
+                    yield NameUse(path, span, line, "name")
+                elif "-" in name:
+                    yield NameUse(path, span, line, "unsure")
+
+
+def renaming_skill(scope: Scope, folder: str) -> Renaming:
+    """The name follows the folder's, if that is a valid one."""
+    skill, bundle = scope.skill, scope.snapshot.bundle
+    followed = ("folder", "name") if is_valid_name(folder) else ("folder",)
+    uses = [*name_uses(scope)]
+    edits = [Edit(use.span, folder, use.path) for use in uses if use.kind in followed]
+    edits += [*following_headings(scope, edits)]
+    if "name" in skill.frontmatter.by_key and "name" in followed and skill.name != folder:
+        edits.append(setting(skill.frontmatter, "name", folder))
+    if folder == bundle.folder:
+        return Renaming(tuple(edits), {})
+    left = dict.fromkeys(f"{use.path}:{use.line}" for use in uses if use.kind == "unsure" and "name" in followed)
+    return Renaming(tuple(edits), {} if bundle.is_detached else {".": f"../{folder}"}, tuple(left))
 
 
 def _words(file: File, word: str) -> Iterator[Span]:

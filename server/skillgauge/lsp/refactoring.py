@@ -1,4 +1,4 @@
-"""What rename and extract share: a skill with its siblings, and a change to them as a workspace edit."""
+"""A skill with the siblings that may mention it, and a change to them as a workspace edit."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -25,13 +25,19 @@ def refusals_as_errors() -> Iterator[None]:
         raise JsonRpcException(inert(str(refusal)), types.LSPErrorCodes.RequestFailed.value) from None
 
 
+def words_for(skill: OpenSkill, *, by_name: bool) -> set[str]:
+    """What a sibling must hold to mention the skill's files, or the skill itself."""
+    snapshot = skill.report.snapshot
+    if not by_name:
+        return {f"/{snapshot.bundle.folder}/"}
+    return {snapshot.bundle.folder, snapshot.entry.document.frontmatter.string("name")} - {""}
+
+
 class Neighbourhood:
     """A skill as it is on disk now, and those of its siblings that hold one of the words."""
 
     def __init__(self, session: Session, skill: OpenSkill, words: Collection[str]) -> None:
-        for each in session.skills.values():
-            if each.refresh():
-                session.mark_stale(each)
+        session.refresh(session.skills.values())
         session.flush()
         self.skill = skill
         self.siblings: dict[str, OpenSkill] = {}
@@ -43,10 +49,9 @@ class Neighbourhood:
         self.scope = Scope(skill.report.snapshot, skill.config, snapshots)
 
     def home_of(self, path: str) -> tuple[OpenSkill, str]:
-        if not path.startswith("../"):
-            return self.skill, path
-        _, folder, inner = path.split("/", 2)
-        return self.siblings[folder], inner
+        folder, _, inner = path.removeprefix("../").partition("/")
+        is_siblings = path.startswith("../") and folder in self.siblings
+        return (self.siblings[folder], inner) if is_siblings else (self.skill, path)
 
     def document_edits(self, edits: Iterable[Edit]) -> list[types.TextDocumentEdit]:
         by_skill: dict[OpenSkill, list[Edit]] = {}

@@ -13,7 +13,7 @@ from skillgauge.editing.refusal import RefusalError
 from skillgauge.editing.renaming import renamable_at, renaming
 from skillgauge.editing.skill_names import renaming_skill
 from skillgauge.lsp.open_skill import OpenSkill, uri_of
-from skillgauge.lsp.refactoring import Neighbourhood, as_workspace_edit, refusals_as_errors
+from skillgauge.lsp.refactoring import Neighbourhood, as_workspace_edit, refusals_as_errors, words_for
 from skillgauge.lsp.server import Server
 from skillgauge.lsp.session import path_of
 from skillgauge.lsp.workspace_edits import DocumentChange
@@ -39,15 +39,6 @@ class _Sent(NamedTuple):
     time: float
 
 
-def _names_of(skill: OpenSkill) -> set[str]:
-    snapshot = skill.report.snapshot
-    return {snapshot.bundle.folder, snapshot.entry.document.frontmatter.string("name")} - {""}
-
-
-def _ways_in(skill: OpenSkill) -> list[str]:
-    return [f"/{skill.report.snapshot.bundle.folder}/"]
-
-
 class _Renamer:
     def __init__(self, server: Server) -> None:
         self._server = server
@@ -57,7 +48,7 @@ class _Renamer:
     def rename(self, skill: OpenSkill, path: str, params: types.RenameParams) -> types.WorkspaceEdit:
         offset = skill.places(path).offset(params.position)
         is_skill = renamable_at(Scope(skill.report.snapshot, skill.config), path, offset).kind == "skill"
-        words = {*_names_of(skill), params.new_name.strip()} if is_skill else _ways_in(skill)
+        words = words_for(skill, by_name=is_skill) | ({params.new_name.strip()} if is_skill else set())
         near = Neighbourhood(self._session, skill, words)
         taken = names_beside(skill.folder.path) if skill.folder else []
         taken += (each.entry.document.frontmatter.string("name") for each in near.scope.siblings.values())
@@ -101,12 +92,14 @@ class _Renamer:
             if not skill or not skill.folder:
                 continue
             if entry and old.name != new.name:
-                near = Neighbourhood(self._session, skill, _names_of(skill) if old.parent == new.parent else ())
+                near = Neighbourhood(
+                    self._session, skill, words_for(skill, by_name=True) if old.parent == new.parent else ()
+                )
                 yield near, renaming_skill(near.scope, composed(new.name))
             elif not entry and (inner := skill.folder.inner_path(old)) != ENTRY:
                 by_entry.setdefault(skill.folder.entry, (skill, {}))[1][inner] = skill.folder.inner_path(new)
         for skill, moves in by_entry.values():
-            near = Neighbourhood(self._session, skill, _ways_in(skill))
+            near = Neighbourhood(self._session, skill, words_for(skill, by_name=False))
             yield near, moving(near.scope, moves)
 
     def _tell_of_left(self, change: Renaming) -> None:

@@ -1,0 +1,46 @@
+"""Completion."""
+
+from typing import Any
+
+from lsprotocol import types
+
+from skillgauge.editing.completion import MOST, Choice, choices
+from skillgauge.lsp.open_file import open_file
+from skillgauge.lsp.positions import Places
+from skillgauge.lsp.server import Server
+from skillgauge.views.escaping import markdown_message, visible
+
+_KINDS = {
+    "key": types.CompletionItemKind.Property,
+    "value": types.CompletionItemKind.EnumMember,
+    "file": types.CompletionItemKind.File,
+    "folder": types.CompletionItemKind.Folder,
+    "anchor": types.CompletionItemKind.Reference,
+    "variable": types.CompletionItemKind.Variable,
+    "flag": types.CompletionItemKind.Field,
+}
+
+
+def _item(rank: int, choice: Choice, places: Places) -> dict[str, Any]:
+    item = {
+        "label": visible(choice.label),
+        "kind": _KINDS[choice.kind].value,
+        "sortText": f"{rank:04}",
+        "textEdit": {"range": places.raw_range(choice.span), "newText": choice.text},
+    }
+    if choice.detail:
+        item["detail"] = visible(choice.detail)
+    if choice.doc:
+        item["documentation"] = {"kind": "markdown", "value": markdown_message(choice.doc)}
+    return item
+
+
+def register(server: Server) -> None:
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[*"/(#$-"]))
+    def complete(params: types.CompletionParams) -> dict[str, Any] | None:
+        if not (opened := open_file(server.session, params.text_document.uri)):
+            return None
+        is_typed = params.context and params.context.trigger_kind == types.CompletionTriggerKind.TriggerCharacter
+        found = choices(opened.scope, opened.file, opened.places.offset(params.position), is_asked=not is_typed)
+        items = [_item(rank, choice, opened.places) for rank, choice in enumerate(found)]
+        return {"isIncomplete": len(items) >= MOST, "items": items}
