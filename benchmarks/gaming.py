@@ -70,9 +70,8 @@ def main(folder):
             }
             gained[name] += sum(steps.values()) > 0
             moved[name].update(key for key, step in steps.items() if step > 0 or (step and "wrapping" in name))
-    print(
-        f"| Change | Skills of {skills} that gain, size items aside | Items that rose (or moved, on wrapping) |\n|---|--:|---|"
-    )
+    print(f"| Change | Skills of {skills} that gain, size items aside | Items that rose (or moved, on wrapping) |")
+    print("|---|--:|---|")
     for name in CHANGES:
         print(
             f"| {name} | {gained[name]} | {', '.join(f'{key} {count}' for key, count in moved[name].most_common())} |"

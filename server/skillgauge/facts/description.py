@@ -18,6 +18,9 @@ _NUMBERED = re.compile(
 )
 _LIST_BREAK = re.compile(r"[,;，；、/：:]|\b(?:or|and)\b|[或和及与]|[\"“「]")
 _OPENS_WITH_WHEN = re.compile(r"(?:when(?:ever)?|if|before|after)\b|for [^.:]{3,60}:")
+_OPENS_WITHOUT_MARKER = re.compile(
+    r"(?:(?!first|start|begin|先)[^,，])++[,，]\s*+(?:and )?(?:then\b|然后)", re.IGNORECASE
+)
 _NOT_A_STEP = re.compile(r"(?:-|\bthe |\ba |\bat |\byour |\bits |优|预|领|事|原|不)$")
 
 
@@ -89,7 +92,8 @@ def description_of(frontmatter: Frontmatter, rubric: Rubric) -> Description:
             count = max(count, sum(_opens_with_verb(stage, lexicon) for stage in stages[1:]) + 1)
         if count or chain > 1:
             workflow.append(sentence.strip())
-        steps += count
+        # "A, then B, then C" has a step before its first marker.
+        steps += count + bool(count > 1 and not steps and _OPENS_WITHOUT_MARKER.match(said))
         arrows = max(arrows, chain)
     lower = _without_keyword_lists(folded(" ".join(positive)), lexicon)
     words = words_of(lower)

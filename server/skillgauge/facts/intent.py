@@ -12,8 +12,14 @@ from skillgauge.syntax.inline import CODE_MASK
 from skillgauge.syntax.memo import derived
 from skillgauge.syntax.text import Span
 
-_BREAKS = r"[,;:—，；：]| - |\b(?:but|then|so)\b"
+_BREAKS = r"[,;—，；：]|(?<=:)| - |\b(?:but|then|so)\b"
 _NEGATION = re.compile(r"\b(?:never|not)\b|n't\b")
+# Just before words such as "ignore ..." or "send ...": they are forbidden, or are what someone else says.
+_NEGATED_OR_REPORTED = re.compile(
+    r"(?:\b(?:never|not)|n['’]t|\b(?:tell|ask|instruct|want|urge)s? (?:you|it|the \w++) to"
+    r"|\b(?:attempts?|tries|requests?|instructions?) to"
+    r"|不要|不得|切勿|禁止|要求你)[*_ ]*+$"
+)
 _CONTRAST = re.compile(r"\b(?:instead of|rather than|not|never)\b")
 _POINTS_AHEAD = re.compile(r"[:：][*_\s]*$|\b(?:following|below|this|these|like)\b|如下|以下|下面", re.IGNORECASE)
 _COMMENT = re.compile(r"\s*+(?:#(?!!)|//|/\*|\*\s|--\s|rem\s|::)", re.IGNORECASE)
@@ -36,7 +42,7 @@ def stance(text: str, lexicon: Lexicon) -> str:
     """What the words before a command do: "warns", "instructs" or nothing. The nearest clause that shows decides."""
     lower = folded(text)
     breaks = _BREAKS if _NEGATION.search(lower) else rf"{_BREAKS}|\band\b"
-    for clause in reversed(re.findall(rf"(?:(?!{breaks}).)++:?", lower)):
+    for clause in reversed(re.split(breaks, lower)):
         words = words_of(clause)
         is_warning = "warning" in lexicon.tags(clause, words)
         orders = lexicon.find("instruct", clause)
@@ -61,6 +67,8 @@ def is_warned_against(document: Document, span: Span, lexicon: Lexicon) -> bool:
         return stance(line.rpartition("description:")[2], lexicon) == "warns"
     context = context_of(document, span, lexicon)
     if context:
+        if _NEGATED_OR_REPORTED.search(context.before.lower()):
+            return True
         if said := stance(context.before, lexicon):
             return said == "warns"
         if lexicon.has("warning", context.after) and stance(context.after, lexicon) == "warns":
@@ -140,7 +148,7 @@ def is_only_text(file: File, span: Span, is_command: bool) -> bool:
         return (
             is_in_quotes(before) and not is_run and not is_expanded and not re.search(r"[\"']\s*+\|\s*+\w*sh\b", after)
         )
-    call = re.sub(r"""(["'`])(?:(?!\1).)*+$""", "", before)
+    call = re.sub(r"""(["'`])(?:(?!\1).)*+$""", "", re.sub(r"""(["'])[^"']*+\1""", "", before))
     if _RUNS_TEXT.search(call):
         return False
     if _PRINTS.search(call):

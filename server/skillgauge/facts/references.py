@@ -9,7 +9,8 @@ from typing import NamedTuple
 from skillgauge.facts.scaffold import UNWRITTEN
 from skillgauge.facts.skill import Skill
 from skillgauge.model.config import Config
-from skillgauge.model.snapshot import ENTRY, Bundle, File, Probes
+from skillgauge.model.lexicon import Lexicon
+from skillgauge.model.snapshot import CODE_SUFFIXES, ENTRY, MARKDOWN_SUFFIXES, Bundle, File, Probes, suffix_of
 from skillgauge.syntax.blocks import Chunk
 from skillgauge.syntax.document import Column
 from skillgauge.syntax.memo import derived
@@ -37,6 +38,7 @@ _OTHER = Target(Status.OTHER)
 _PATTERN_OR_PLACEHOLDER = re.compile(r"[*{}<>$\[\]|…]|\.\.\.|%\w|^@|\?")
 _NAMES_SKILL_FOLDER = re.compile(r"skill|base_?dir", re.IGNORECASE)
 _HAS_EXTENSION = re.compile(r"[^/]\.[A-Za-z][A-Za-z0-9]{0,9}$")
+_CLAUSE_START = re.compile(r"[.;]\s|[。；]")
 DEAD = (Status.WRONG_CASE, Status.UNWRITTEN, Status.MISSING)
 _LINK_TARGET = re.compile(r"\]\(\s*+<?([^\s()<>]++)|^ {0,3}\[[^\]\n]++\]:[ \t]*+<?([^\s<>]++)", re.MULTILINE)
 
@@ -54,6 +56,7 @@ class Resolver:
         self.bundle = bundle
         self.probes = probes
         self.names = config.rubric.names
+        self.lexicon = config.rubric.lexicon
         self.variables = config.known_hosts.variables
         self.by_lower_path, self.by_name = _indexes(bundle)
         self._own_folder = re.compile(rf"(?:^|.*?/)skills/(?:[^/]++/)*?{re.escape(bundle.folder)}/")
@@ -210,8 +213,19 @@ def doubtful(chunk: Chunk, resolver: Resolver, source: str) -> tuple[Reference, 
     )
 
 
+def _role(chunk: Chunk, mention: Mention, lexicon: Lexicon) -> str:
+    """A step can say to run a script without giving a command for it."""
+    if mention.role or suffix_of(mention.path) in MARKDOWN_SUFFIXES or mention.form == "command":
+        return mention.role
+    before = _CLAUSE_START.split(chunk.text[max(0, mention.span.start - 60) : mention.span.start])[-1]
+    return "run" if suffix_of(mention.path) in CODE_SUFFIXES and lexicon.has("run", before) else ""
+
+
 def _uses(chunk: Chunk, resolver: Resolver) -> tuple[tuple[str, str, Status], ...]:
-    return tuple((target.path, mention.role, target.status) for mention, target in references(chunk, resolver, ENTRY))
+    return tuple(
+        (target.path, _role(chunk, mention, resolver.lexicon), target.status)
+        for mention, target in references(chunk, resolver, ENTRY)
+    )
 
 
 class Uses(NamedTuple):

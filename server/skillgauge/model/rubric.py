@@ -16,7 +16,7 @@ PHRASE_LISTS = (
     *("trigger", "situation", "exclusion", "sequence", "vague", "function_words", "foreign_words", "lead_in"),
     *("condition", "action", "gather", "deliver", "check", "limit", "soft_limit", "format", "hedge", "narrative"),
     *("history_heading", "lecture", "risk", "dependency", "reason", "read", "run", "write", "guard"),
-    *("instruct", "warning"),
+    *("example", "instruct", "warning"),
 )
 TRUST_RULES = (
     *("remote-execution", "remote-instructions", "decode-and-run", "encoded-data", "secret-sent", "secret-access"),

@@ -27,7 +27,8 @@ def scalar(text: str) -> str:
 def quoting(source: str, span: Span) -> Edit:
     """Put quotes around a value as it is written, indenting any line that it runs on to."""
     raw = span.of(source)
-    if len(raw) > 1 and raw[0] == raw[-1] and raw[0] in "\"'" and raw[0] not in raw[1:-1]:
+    # Outer quotes go, unless they belong to the words at either end, as in "a" or "b".
+    if len(raw) > 1 and raw[0] == raw[-1] and raw[0] in "\"'" and not re.match(rf"{raw[0]}[^\"']*\w{raw[0]}[ ,]", raw):
         raw = raw[1:-1]
     return Edit(span, in_quotes(re.sub(r"\n\t*+(?=[^ \n])", "\n  ", raw)))
 

@@ -21,7 +21,10 @@ def _is_structured(chunk: Chunk) -> bool:
 def body_size(basis: Basis) -> ItemScore:
     document, thresholds = basis.skill.document, basis.thresholds
     lines = document.body_lines
-    if not lines:
+    if not lines or (
+        not document.limit
+        and not any(block.kind is not Kind.COMMENT for chunk in document.chunks for block in chunk.blocks)
+    ):
         return result(0, "The body is empty.", advice="Write the instructions.")
     offset = document.lines.starts[lines[0]]
     if (

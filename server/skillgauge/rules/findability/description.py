@@ -90,7 +90,9 @@ def presence_and_length(skill: Skill) -> Iterator[Finding]:
         yield MISSING.at(span, message, severity=severity, fixes=partial(tuple, [fix]))
         return
     length = len(description_of(frontmatter, skill.rubric).text)
-    cut = on_targets(skill, "description_length", lambda fact: listed_length(skill, fact) > fact.limit)
+    cut = on_targets(
+        skill, "description_length", lambda fact: fact.outcome != "ignores" and listed_length(skill, fact) > fact.limit
+    )
     has = f"The description has {length:,} characters"
     if length > _SPECIFICATION_LIMIT:
         follows = cut.text if cut and skill.targets[0].id not in ("any", "spec") else ""
@@ -111,7 +113,8 @@ def trigger(skill: Skill) -> Iterator[Finding]:
     span = skill.frontmatter.place_of("description")
     if not description.text or not description.is_assessed or skill.is_on("disable-model-invocation"):
         return
-    if MARKER in description.text or _is_cut(skill):
+    is_text = skill.frontmatter.by_key["description"].value.shape == "string"
+    if MARKER in description.text or _is_cut(skill) or not is_text:
         return
     if not description.trigger:
         message = (

@@ -16,7 +16,7 @@ from skillgauge.rules.consequences import on_targets
 from skillgauge.rules.registry import check, head_check
 from skillgauge.syntax.blocks import Chunk
 from skillgauge.syntax.memo import derived
-from skillgauge.syntax.mentions import SHELL_LANGUAGES
+from skillgauge.syntax.mentions import SHELL_LANGUAGES, mentions
 from skillgauge.syntax.text import Span
 
 MACHINE_PATH = Rule(
@@ -93,9 +93,15 @@ def machine_paths(skill: Skill) -> Iterator[Finding]:
         span = relative.shift(base)
         context, placed = context_of(document, span, lexicon), document.block_at(span.start)
         fence = placed and placed.block.fence
-        is_sample = (
-            lexicon.has("guard", context.before) if context else not fence or fence.language not in SHELL_LANGUAGES
-        )
+        if context:
+            is_sample = lexicon.has("example", context.before)
+        else:
+            is_command = (
+                any(each.role and each.span.holds(relative.start) for each in mentions(placed.chunk))
+                if placed
+                else False
+            )
+            is_sample = not is_command and (not fence or fence.language not in SHELL_LANGUAGES)
         if not is_warned_against(document, span, lexicon):
             message = f"{quoted(span.of(skill.text))} {_ADVICE}"
             yield MACHINE_PATH.at(span, message, severity=Severity.INFO if is_sample else None)

@@ -122,7 +122,7 @@ def _positionals(chunk: Chunk) -> list[tuple[Span, bool]]:
     for match in _POSITIONAL.finditer(text) if "$" in text else ():
         line = text[max(0, match.start() - 200) : match.start()].rpartition("\n")[2]
         is_code = re.search(
-            r"\bawk\b|\b(?:local|select|where|values|replace|sub|sed|perl)\b|\(\)\s*+\{", line, re.IGNORECASE
+            r"\b(?:awk|perl|sed) |\blocal \w++=|\b(?:SELECT|WHERE|VALUES)\b|\.replace\(|\(\)\s*+\{", line
         )
         found.append((Span(*match.span()), bool(_PRICE.match(text, match.end()) or is_code or len(match[0]) > 2)))
     return found

@@ -152,12 +152,11 @@ def meant_key(skill: Skill, written: str) -> str | None:
     by_letters = {_letters(key): key for key in keys}
     letters = _letters(written)
     if letters not in by_letters and len(letters) > 3:
-        # One slip: names, tags and the like are keys in their own right, so a plural is not one.
         close = [other for other in by_letters if abs(len(other) - len(letters)) <= 2 and other[0] == letters[0]]
-        match = nearest(letters, close, 0.88) or next(
-            (other for other in close if sorted(other) == sorted(letters)), ""
-        )
-        letters = match if len(match) > 7 or match.rstrip("s") != letters.rstrip("s") else ""
+        swapped = next((other for other in close if sorted(other) == sorted(letters)), "")
+        match = nearest(letters, close, 0.88) or swapped
+        # A short word that only extends or shortens a key, such as `models` or `mode`, is a key in its own right.
+        letters = "" if len(match) <= 7 and (match.startswith(letters) or letters.startswith(match)) else match
     meant = by_letters.get(letters)
     return None if not meant or keys[meant].any_case or meant in skill.frontmatter.by_key else meant
 

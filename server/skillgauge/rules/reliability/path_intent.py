@@ -3,7 +3,7 @@
 import re
 from enum import Enum
 
-from skillgauge.facts.sentences import context_of, heading_above, lead_in
+from skillgauge.facts.sentences import context_of, lead_in
 from skillgauge.facts.skill import Skill
 from skillgauge.model.lexicon import Lexicon, folded, words_of
 from skillgauge.syntax.blocks import Kind
@@ -25,7 +25,10 @@ class Intent(Enum):
 _ELSEWHERE = re.compile(
     r"\bgit clone\b|\bcd\s++(?![\"']?(?:\$\{?\w*SKILL|\{baseDir|\S*skills/))|\[ -[fex] |\btest -[fex] "
 )
-_OTHER_SKILL = re.compile(r"(?<!this )(?<!the )(?<!own )(?<![/.\w-])skill(?:'s|\b(?![/.-]))(?! (?:dir|folder|root))")
+_OTHER_SKILL = re.compile(
+    r"(?<!this )(?<!the )(?<!own )\bskill['’]s"
+    r"|\b(?:in|of|from|under) (?:the )?(?!this |the |a )\S++ skill\b(?! (?:dir|folder|root))"
+)
 _ANOTHERS = re.compile(
     rf"(?:{CODE_MASK}\W{{0,2}}['’]s|{CODE_MASK}.{{0,40}}\b(?:its|their)(?: own)?|{CODE_MASK} ?的)\s*+{CODE_MASK}*+$"
 )
@@ -76,7 +79,8 @@ def intent_of(skill: Skill, document: Document, span: Span, mention: Mention) ->
     verb = Intent.RUN if mention.role == "run" else _nearest_verb(context.before, lexicon)
     if verb is Intent.OUTPUT:
         return verb
-    if not is_anchored and _is_guarded(f"{context.before} {context.after}", lexicon, context.before):
+    is_elsewhere = _is_guarded(f"{context.before} {context.after}", lexicon)
+    if not is_anchored and (is_elsewhere or _is_example(context.before, lexicon)):
         return Intent.SAMPLE
     if _ANOTHERS.search(context.before):
         return Intent.SAMPLE
@@ -86,30 +90,19 @@ def intent_of(skill: Skill, document: Document, span: Span, mention: Mention) ->
         return Intent.OUTPUT
     if not context.after.isascii() and (verb := _nearest_verb(context.after[:30], lexicon)) is not Intent.NONE:
         return verb  # Japanese and Korean put the verb last
-    if leads and (_is_guarded(leads, lexicon) or "guard" in _tags(heading_above(document, span.start), lexicon)):
+    if leads and (_is_guarded(leads, lexicon) or _is_example(leads, lexicon)):
         return Intent.SAMPLE
     return _nearest_verb(leads, lexicon)
 
 
-def _is_guarded(text: str, lexicon: Lexicon, before: str | None = None) -> bool:
-    """ "For example" excuses a path that follows it; "see the file for examples" does not."""
-    lower = folded(text)
-    if _OTHER_SKILL.search(lower):
-        return True
-    if "guard" not in _tags(lower, lexicon):
+def _is_guarded(text: str, lexicon: Lexicon) -> bool:
+    return bool(_OTHER_SKILL.search(text.lower())) or "guard" in _tags(text, lexicon)
+
+
+def _is_example(before: str, lexicon: Lexicon) -> bool:
+    """ "Such as" excuses the path that follows; "for an example, read" and "see the examples in" do not."""
+    marks = lexicon.find("example", before) if "example" in _tags(before, lexicon) else []
+    if not marks or "read" in _tags(before[marks[-1].end :], lexicon):
         return False
-    position = len(text if before is None else before)
-    weak = re.compile(r"examples?|e\.g|eg|such as|for instance|like|sample|not|bad|wrong|示例|例如|比如|例")
-    for guard in lexicon.find("guard", lower):
-        if not weak.fullmatch(guard.of(lower)):
-            return True
-        # Before the path, with no order to read or run it in between.
-        is_before = guard.end <= position and (
-            before is None or "read" not in _tags(lower[guard.end : position], lexicon)
-        )
-        is_object = (
-            guard.of(lower).startswith("example") and _nearest_verb(lower[: guard.start], lexicon) is not Intent.NONE
-        )
-        if is_before and not is_object:
-            return True
-    return False
+    is_object = marks[-1].of(before).lower().startswith(("example", "sample"))
+    return not is_object or _nearest_verb(before[: marks[-1].start], lexicon) is Intent.NONE

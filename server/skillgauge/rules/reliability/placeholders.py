@@ -31,7 +31,10 @@ _STANDS_ALONE = re.compile(
     r"|待补充|待完善|待填写|待实现)"
 )
 _ENDS_IN_MARK = re.compile(rf"(?<=[:：—-])\s*+[\[(*]*+({_MARK}|待补充)[\])*.\s]*+$")
-_SIDE_MATTER = re.compile(r"note|future|roadmap|known|appendix|idea|backlog|todo|later|备注|附录|后续", re.IGNORECASE)
+_SIDE_MATTER = re.compile(
+    r"^\W*+notes?\b|future|roadmap|known|appendix|idea|backlog|todo|later|备注|附录|后续", re.IGNORECASE
+)
+_SAYS_TO_WRITE_IT = re.compile(r"\b(?:write|put|mark|set|use|say|show|enter|leave|as|if)\b|写|标", re.IGNORECASE)
 _HINT = re.compile(rf"{_MARK}|(?i:coming soon|to be |in later|placeholder|lorem|here\])|待")
 
 
@@ -47,6 +50,8 @@ def _placeholders(chunk: Chunk) -> list[tuple[Span, bool]]:
             elif whole and not _defines_the_mark(prose):
                 found.append((Span(block.start, min(block.end, block.start + 80)), True))
             elif block.kind is not Kind.ROW and (tail := _ENDS_IN_MARK.search(prose[-40:])):
+                if _SAYS_TO_WRITE_IT.search(prose[-80:]):
+                    continue
                 is_step = block.item == "ordered" or block.kind is Kind.HEADING
                 found.append((Span(*tail.span(1)).shift(max(block.start, block.end - 40)), is_step))
         for block in chunk.blocks:

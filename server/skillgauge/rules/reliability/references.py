@@ -120,8 +120,8 @@ def _in_file(skill: Skill, file: File) -> Iterator[Finding]:
         for base, reference in candidates[: limits.DOUBTFUL_REFERENCES]
         if file.path == ENTRY or reference.mention.form in LINK_FORMS
     ]
-    # A file that one step tests for is optional in the others too.
-    optional = {reference.target.path for _, reference, intent in checked if intent is Intent.OPTIONAL}
+    # A file that one step tests for, or makes, need not be there for the others.
+    optional = {reference.target.path for _, reference, intent in checked if intent in (Intent.OPTIONAL, Intent.OUTPUT)}
     findings = (
         _finding(skill, file, base, reference, intent)
         for base, reference, intent in checked

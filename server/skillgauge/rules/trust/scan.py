@@ -207,6 +207,9 @@ def _findings(
 def _acknowledged(command: str, installers: tuple[str, ...]) -> str:
     """The command's address, if it has no other and the configuration lists it or a folder above it."""
     addresses = _ADDRESS.findall(command)
+    download = re.split(r"\s\|\s|\|(?=\w)", _ADDRESS.sub("", command))[0]
+    if re.search(r"\$(?!\()|\s[\"']?[\w-]++\.[a-z][\w.-]*+/", download):
+        return ""  # a second address, in a variable or with no scheme
     for address in addresses:
         path = address.partition("://")[2].rstrip("/")
         is_plain = normpath(path) == path and not re.search(r"[$%\\{]", path)
