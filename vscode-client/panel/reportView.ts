@@ -1,0 +1,183 @@
+import type { Evidence, Item, Report } from '../src/protocol';
+import { capitalized, problemsText, toneOf } from '../src/wording';
+import { element, link, prose } from './dom';
+
+export interface Context {
+  open: (file: string, line: number) => void;
+  unfolded: Map<string, boolean>;
+}
+
+interface Dimension {
+  name: string;
+  subtotal: number;
+  items: (Item & { id: string })[];
+}
+
+const SOURCES = { static: 'measured', eval: 'evaluated', review: 'reviewed', heuristic: 'estimated' };
+
+function dimensionsOf(report: Report): Dimension[] {
+  return Object.entries(report.score_breakdown).map(([key, { subtotal, ...items }]) => ({
+    name: key.slice(2),
+    subtotal: subtotal as number,
+    items: Object.entries(items).map(([slug, item]) => ({ ...(item as Item), id: slug.slice(0, 2) })),
+  }));
+}
+
+function section(title: string, ...children: HTMLElement[]): HTMLElement {
+  return element('section', '', element('h2', '', title), ...children);
+}
+
+function goTo(id: string): void {
+  const target = document.getElementById(id);
+  const details = target?.closest('details');
+  if (details && !details.open) target?.click();
+  target?.scrollIntoView({ block: 'start' });
+  target?.focus();
+}
+
+function header(report: Report): HTMLElement {
+  const score = element(
+    'p',
+    'score',
+    element('strong', '', report.composite_score.toFixed(1)),
+    element('span', 'muted', ' / 100'),
+  );
+  score.role = 'status';
+  const verdict = [capitalized(report.headline), report.rating, report.verdict].filter(Boolean).join(' · ');
+  return element(
+    'header',
+    toneOf(report),
+    element(
+      'div',
+      '',
+      element('h1', '', report.skill_name),
+      element(
+        'p',
+        '',
+        element('span', 'verdict', verdict),
+        element('span', 'muted', capitalized(problemsText(report))),
+      ),
+    ),
+    score,
+  );
+}
+
+function chart(dimensions: Dimension[], report: Report): HTMLElement {
+  const rows = dimensions.flatMap(({ name, subtotal, items }) => {
+    const shares = Object.entries(SOURCES)
+      .map(([source, label]) => ({
+        label,
+        points: items.reduce((sum, item) => sum + (item.source === source ? item.score : 0), 0),
+      }))
+      .filter(({ points }) => points);
+    const bar = element('div', 'bar');
+    for (const { label, points } of shares)
+      bar.appendChild(element('span', `fill ${label}`)).style.width = `${points * 10}%`;
+    bar.role = 'img';
+    bar.ariaLabel = bar.title = [
+      `${name}: ${subtotal} of 10`,
+      ...shares.map(({ label, points }) => `${points} ${label}`),
+    ].join(', ');
+    return [
+      link(`to-${name}`, () => goTo(name), name),
+      bar,
+      element('span', 'figure', `${subtotal}`, element('span', 'muted', ' / 10')),
+    ];
+  });
+  const legend = Object.entries(report.points)
+    .filter(([, share]) => share.out_of)
+    .map(([label, share]) =>
+      element('span', '', element('span', `swatch fill ${label}`), `${share.points} of ${share.out_of} ${label}`),
+    );
+  return element('section', '', element('div', 'chart', ...rows), element('p', 'legend muted', ...legend));
+}
+
+function nextSteps(report: Report): HTMLElement {
+  const steps = report.next_steps.map(({ item, gain, advice }) =>
+    element(
+      'li',
+      '',
+      element('span', 'gain figure', `+${gain.toFixed(1)}`),
+      link(`to-${item}`, () => goTo(item), item),
+      prose(advice),
+    ),
+  );
+  return section(
+    'Best next steps',
+    steps.length ? element('ol', 'steps', ...steps) : element('p', '', 'No edit would raise the score.'),
+  );
+}
+
+function evidenceView({ text, file, line }: Evidence, id: string, { open }: Context): HTMLElement {
+  if (line === null) return element('li', '', prose(text));
+  const button = link(id, () => open(file, line), element('span', 'place', `${file}:${line}`), ' ', prose(text));
+  button.classList.add('evidence');
+  return element('li', '', button);
+}
+
+function itemView(item: Dimension['items'][number], context: Context): HTMLElement {
+  const source = SOURCES[item.source];
+  const summary = element(
+    'summary',
+    '',
+    element('span', 'id muted', item.id),
+    element('span', 'title', item.title),
+    element('span', `source ${source}`, source),
+    element('span', `points figure points-${item.score}`, `${item.score} / 2`),
+  );
+  const details = element(
+    'details',
+    '',
+    summary,
+    element('ul', '', ...item.locations.map((each, at) => evidenceView(each, `${item.id}-${at}`, context))),
+    item.advice && element('p', 'advice', element('strong', '', 'To raise it: '), prose(item.advice)),
+  );
+  details.open = context.unfolded.get(item.id) ?? item.score < 2;
+  summary.id = item.id;
+  summary.onclick = () => context.unfolded.set(item.id, !details.open);
+  return details;
+}
+
+function dimensionView({ name, subtotal, items }: Dimension, context: Context): HTMLElement {
+  const heading = element('h2', '', name, element('span', 'figure', `${subtotal} / 10`));
+  Object.assign(heading, { id: name, tabIndex: -1 });
+  return element('section', '', heading, ...items.map((item) => itemView(item, context)));
+}
+
+function tokenCost({ token_cost: tokens }: Report): HTMLElement {
+  const layer = (count: number, name: string, when: string) =>
+    element(
+      'li',
+      '',
+      element('strong', '', `~${count.toLocaleString('en')}`),
+      element('span', '', name),
+      element('span', 'muted', when),
+    );
+  return section(
+    'Token cost',
+    element(
+      'ul',
+      'tokens',
+      layer(tokens.description, 'Description', 'always loaded'),
+      layer(tokens.body, 'Body', 'on trigger'),
+      layer(tokens.references, 'References', 'on demand'),
+    ),
+  );
+}
+
+export function reportView(report: Report, context: Context): HTMLElement[] {
+  const dimensions = dimensionsOf(report);
+  return [
+    header(report),
+    ...report.notes.map((note) => element('p', 'note', prose(note))),
+    chart(dimensions, report),
+    nextSteps(report),
+    tokenCost(report),
+    ...dimensions.map((dimension) => dimensionView(dimension, context)),
+    element(
+      'footer',
+      'muted',
+      'TRACE+ scores 30 items from 0 to 2. A measured item is a fact about the files; an estimated one is inferred from their wording. A high score does not prove that a skill helps.',
+    ),
+  ];
+}

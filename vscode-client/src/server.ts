@@ -1,0 +1,187 @@
+// The bundled language server: starting it, keeping it alive, and talking to it.
+
+import { randomUUID } from 'node:crypto';
+import * as vscode from 'vscode';
+import * as lsp from 'vscode-languageclient/node';
+import { chooseInterpreter } from './interpreter';
+import type { Score } from './protocol';
+import { serverSettings } from './settings';
+import { skillFolderOf } from './skillFiles';
+import { inert, messageOf } from './wording';
+
+const MOST_CRASHES = 5;
+const CRASH_WINDOW_MS = 3 * 60_000;
+
+/** The server cannot run, and the user has been told why. */
+export class Unavailable extends Error {}
+
+class Client extends lsp.LanguageClient {
+  /** Only to the log: the library would show several pop-ups for one failure. */
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
+// Any file may be part of a skill, so all are synced; but no request about another file waits for this server.
+const middleware: lsp.Middleware = {
+  sendRequest(type, params, token, next) {
+    const uri = (params as { textDocument?: { uri?: string } } | undefined)?.textDocument?.uri;
+    return uri && !skillFolderOf(vscode.Uri.parse(uri)) ? Promise.resolve(null as never) : next(type, params, token);
+  },
+  prepareRename: (document, position, token, next) =>
+    skillFolderOf(document.uri) ? next(document, position, token) : null,
+};
+
+export class Server {
+  private readonly scored = new vscode.EventEmitter<Score>();
+  private readonly libraryChanged = new vscode.EventEmitter<void>();
+  private readonly stateChanged = new vscode.EventEmitter<void>();
+  readonly onScore = this.scored.event;
+  readonly onLibraryChange = this.libraryChanged.event;
+  readonly onStateChange = this.stateChanged.event;
+  state: 'idle' | 'starting' | 'running' | 'failed' = 'idle';
+  private launched: Promise<Client | undefined> | undefined;
+  private crashes: number[] = [];
+
+  constructor(
+    private readonly folder: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  /** Starts it, unless that has been tried. */
+  start(): Promise<Client | undefined> {
+    return (this.launched ??= this.launch());
+  }
+
+  async restart(): Promise<void> {
+    this.crashes = [];
+    await (this.launched = this.stop().then(() => this.launch()));
+  }
+
+  async stop(): Promise<void> {
+    const client = await this.launched;
+    // A server that does not answer is killed.
+    if (client?.isRunning()) await client.dispose().catch((error: unknown) => this.log.warn(messageOf(error)));
+  }
+
+  async settingsChanged(event: vscode.ConfigurationChangeEvent): Promise<void> {
+    if (this.state === 'idle' || !event.affectsConfiguration('skillgauge')) return;
+    if (event.affectsConfiguration('skillgauge.pythonPath')) return this.restart();
+    const client = await this.launched;
+    if (client?.isRunning()) {
+      await client.sendNotification(lsp.DidChangeConfigurationNotification.type, {
+        settings: { skillgauge: serverSettings() },
+      });
+    }
+  }
+
+  /** For a command that the user gave: a server that has failed gets another try. */
+  async revive(): Promise<void> {
+    if (this.state === 'failed') await this.restart();
+    await this.client();
+  }
+
+  async request<Result>(method: string, params: object): Promise<Result> {
+    return (await this.client()).sendRequest<Result>(method, params);
+  }
+
+  /** With progress and a Cancel button. Throws `vscode.CancellationError` when that is pressed. */
+  async longRequest<Result>(method: string, uri: vscode.Uri, title: string): Promise<Result> {
+    const client = await this.client();
+    const options = { location: vscode.ProgressLocation.Notification, title: inert(title), cancellable: true };
+    return vscode.window.withProgress(options, async (progress, cancellation) => {
+      const workDoneToken = randomUUID();
+      const listener = client.onProgress(lsp.WorkDoneProgress.type, workDoneToken, ({ message }) => {
+        if (message) progress.report({ message: inert(message) });
+      });
+      const cancelled = new Promise<never>((_, reject) => {
+        cancellation.onCancellationRequested(() => reject(new vscode.CancellationError()));
+      });
+      try {
+        const params = { uri: uri.toString(), workDoneToken };
+        return await Promise.race([cancelled, client.sendRequest<Result>(method, params, cancellation)]);
+      } finally {
+        listener.dispose();
+      }
+    });
+  }
+
+  async applyEdit(edit: lsp.WorkspaceEdit): Promise<void> {
+    const converted = await (await this.client()).protocol2CodeConverter.asWorkspaceEdit(edit);
+    if (!(await vscode.workspace.applyEdit(converted))) throw new Error('VS Code could not apply the edit.');
+  }
+
+  private async client(): Promise<Client> {
+    const client = await this.start();
+    if (!client || this.state === 'failed') throw new Unavailable('The server is not running.');
+    return client;
+  }
+
+  private enter(state: Server['state']): void {
+    this.state = state;
+    this.stateChanged.fire();
+  }
+
+  private async launch(): Promise<Client | undefined> {
+    this.enter('starting');
+    const python = await chooseInterpreter(this.folder, this.log);
+    if (!python) {
+      this.enter('failed');
+      return undefined;
+    }
+    this.log.info(`Starting the server with ${python}`);
+    const client = this.createClient(python);
+    try {
+      await client.start();
+      return client;
+    } catch {
+      void this.giveUp('The Skillgauge server could not start.');
+      return undefined;
+    }
+  }
+
+  private createClient(python: string): Client {
+    // -m puts the working folder first on the path, so the bundled libraries win over installed ones.
+    const executable = { command: python, args: ['-E', '-m', 'skillgauge', 'serve'], options: { cwd: this.folder } };
+    let hasRun = false;
+    const client = new Client('skillgauge', 'Skillgauge', executable, {
+      // No language: that of SKILL.md is `markdown` or `skill`, by VS Code's version.
+      documentSelector: [{ scheme: 'file' }],
+      outputChannel: this.log,
+      revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
+      initializationOptions: serverSettings,
+      initializationFailedHandler: () => false,
+      middleware,
+      errorHandler: {
+        error: () => ({ action: lsp.ErrorAction.Continue, handled: true }),
+        closed: () => ({
+          action: hasRun && this.survivesCrash() ? lsp.CloseAction.Restart : lsp.CloseAction.DoNotRestart,
+          handled: true,
+        }),
+      },
+    });
+    client.onNotification('skillgauge/score', (score: Score) => this.scored.fire(score));
+    client.onNotification('skillgauge/skillsChanged', () => this.libraryChanged.fire());
+    client.onDidChangeState(({ newState }) => {
+      if (newState !== lsp.State.Running) return;
+      hasRun = true;
+      this.enter('running');
+    });
+    return client;
+  }
+
+  private survivesCrash(): boolean {
+    this.crashes = [...this.crashes.filter((time) => Date.now() - time < CRASH_WINDOW_MS), Date.now()];
+    const survives = this.crashes.length < MOST_CRASHES;
+    if (survives) this.enter('starting');
+    else void this.giveUp(`The Skillgauge server stopped ${MOST_CRASHES} times in three minutes.`);
+    return survives;
+  }
+
+  private async giveUp(message: string): Promise<void> {
+    this.enter('failed');
+    const choice = await vscode.window.showErrorMessage(message, 'Show Log', 'Restart');
+    if (choice === 'Show Log') this.log.show();
+    if (choice === 'Restart') await this.restart();
+  }
+}

@@ -1,0 +1,26 @@
+import * as vscode from 'vscode';
+
+/** Whatever names a program or an address is the user's alone to set: a workspace's value is never read. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- package.json gives each key's type
+export function userSetting<T>(key: string): T | undefined {
+  return vscode.workspace.getConfiguration('skillgauge').inspect<T>(key)?.globalValue || undefined;
+}
+
+export function serverSettings() {
+  return {
+    hosts: vscode.workspace.getConfiguration('skillgauge').get<string[]>('hosts', []),
+    model: {
+      command: userSetting<string>('model.command'),
+      endpoint: userSetting<string>('model.endpoint'),
+      name: userSetting<string>('model.name'),
+      timeout: userSetting<number>('model.timeout'),
+    },
+  };
+}
+
+export async function offerSetting(level: 'warning' | 'error', message: string, key: string): Promise<void> {
+  const show = level === 'error' ? vscode.window.showErrorMessage : vscode.window.showWarningMessage;
+  if (await show(message, 'Open Settings')) {
+    await vscode.commands.executeCommand('workbench.action.openSettings', `skillgauge.${key}`);
+  }
+}

@@ -1,0 +1,108 @@
+// VS Code's window, driven as a user would. Each step waits for its effect, never for a time.
+
+import { expect, type Locator, type Page } from '@playwright/test';
+
+const BRIEFLY = { timeout: 5000 };
+const PATIENTLY = { timeout: 90_000 };
+
+export class Workbench {
+  readonly status: Locator;
+  readonly editor: Locator;
+  readonly activeTab: Locator;
+  readonly cursor: Locator;
+  readonly notifications: Locator;
+  readonly input: Locator;
+  readonly choices: Locator;
+
+  constructor(readonly page: Page) {
+    this.status = page.locator('[id="skillgauge.skillgauge.score"]');
+    this.editor = page.locator('.editor-group-container.active .monaco-editor .view-lines').last();
+    this.activeTab = page.locator('.editor-group-container.active .tab.active');
+    this.cursor = page.locator('[id="status.editor.selection"]');
+    this.notifications = page.locator('.notification-toast');
+    this.input = page.locator('.quick-input-box input');
+    this.choices = page.locator('.quick-input-list .monaco-list-row');
+  }
+
+  get panel() {
+    return this.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  }
+
+  /** Rows of the Problems view that are ours: VS Code has a validator of its own. */
+  problem(code: string): Locator {
+    return this.page
+      .locator('.markers-panel .monaco-list-row', { hasText: 'skillgauge' })
+      .filter({ hasText: code });
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.notifications.filter({ hasText: text });
+  }
+
+  async score(): Promise<number> {
+    await expect(this.status).toContainText(/Skill \d/);
+    return Number(/\d+\.\d/.exec(await this.status.innerText())?.[0]);
+  }
+
+  private async quickOpen(typed: string, row: Locator): Promise<void> {
+    await expect(async () => {
+      await this.page.keyboard.press('F1');
+      await this.input.fill(typed, BRIEFLY);
+      await row.first().click(BRIEFLY);
+    }).toPass(PATIENTLY);
+  }
+
+  async run(command: string): Promise<void> {
+    const label = this.page.locator('.label-name').getByText(command, { exact: true });
+    await this.quickOpen(`>${command}`, this.choices.filter({ has: label }));
+  }
+
+  async open(path: string): Promise<void> {
+    const name = path.split('/').at(-1) ?? '';
+    await this.quickOpen(path, this.choices.filter({ hasText: name }));
+    await expect(this.activeTab).toContainText(name);
+  }
+
+  async goTo(line: number, column = 1): Promise<void> {
+    await this.quickOpen(`:${line}:${column}`, this.choices.filter({ hasText: new RegExp(`line ${line}\\b`, 'i') }));
+    await expect(this.cursor).toContainText(`Ln ${line}, Col ${column}`);
+  }
+
+  async choose(label: string): Promise<void> {
+    await this.choices.filter({ hasText: label }).first().click();
+  }
+
+  async hover(line: number, column: number, text: string): Promise<Locator> {
+    const hover = this.page.locator('.monaco-hover:visible', { hasText: text });
+    await expect(async () => {
+      await this.goTo(line, column);
+      await this.page.keyboard.press('Control+K');
+      await this.page.keyboard.press('Control+I');
+      await expect(hover).toBeVisible(BRIEFLY);
+    }).toPass(PATIENTLY);
+    return hover;
+  }
+
+  async codeAction(line: number, column: number, title: string | RegExp): Promise<void> {
+    const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+    await expect(async () => {
+      await this.page.keyboard.press('Escape');
+      await this.goTo(line, column);
+      await this.page.keyboard.press('Control+.');
+      // The menu ignores the mouse until it has moved.
+      await row.hover({ ...BRIEFLY, force: true, position: { x: 30, y: 8 } });
+      await row.hover({ ...BRIEFLY, force: true, position: { x: 36, y: 10 } });
+      await row.click(BRIEFLY);
+    }).toPass(PATIENTLY);
+  }
+
+  /** Not by position: the status bar's items shift as others appear. */
+  async clickStatus(): Promise<void> {
+    await this.status.locator('a').dispatchEvent('click');
+  }
+
+  async showProblems(): Promise<void> {
+    await this.page.locator('[id="status.problems"] a').dispatchEvent('click');
+    await expect(this.page.locator('.markers-panel')).toBeVisible();
+  }
+}
