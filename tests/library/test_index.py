@@ -129,3 +129,27 @@ def test_with_no_workspace_the_list_is_empty():
         wire.initialize()
         assert wire.request("skillgauge/skills", {}) == {"complete": True, "skills": []}
         assert wire.request("workspace/symbol", {"query": ""}) == []
+
+
+def test_an_entry_file_may_change_its_case(tmp_path):
+    entry = put(tmp_path, "one")
+    lower = entry.rename(entry.with_name("skill.md"))
+    with Wire() as wire:
+        wire.initialize(tmp_path)
+        assert listed(wire)["one"]["uri"] == lower.as_uri()
+        changed(wire, lower.rename(entry))
+        listed(wire, lambda skills: skills["one"]["uri"] == entry.as_uri())
+
+
+def test_unreadable_skills_and_a_broken_configuration_are_listed_too(tmp_path):
+    put(tmp_path, "fine")
+    write_skill(tmp_path, b"\x00\x01\xff" * 50, folder="binary")
+    write_skill(tmp_path, b"", folder="empty")
+    (tmp_path / "skillgauge.toml").write_text("hosts = [")
+    with Wire() as wire:
+        wire.initialize(tmp_path)
+        assert {name: skill["errors"] > 0 for name, skill in listed(wire).items()} == {
+            "binary": True,
+            "empty": True,
+            "fine": False,
+        }

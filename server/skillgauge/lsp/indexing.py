@@ -15,6 +15,7 @@ from skillgauge.lsp.open_skill import OpenSkill
 from skillgauge.lsp.server import Server
 from skillgauge.lsp.session import path_of
 from skillgauge.lsp.survey_process import SurveyProcess
+from skillgauge.model.snapshot import ENTRY
 from skillgauge.project.configuration import FILE_NAMES
 from skillgauge.project.discovery import is_entry_name
 from skillgauge.project.folder import UNLISTED
@@ -23,6 +24,7 @@ from skillgauge.project.survey import Record, Request, Searched
 _TICK_SECONDS = 0.25
 _PAUSE_SECONDS = 0.5  # without a keystroke, before the client is told to fetch the list
 _TELL_SECONDS = 1.0  # between two such notices
+_REST_SECONDS = 0.5  # between two surveys
 _TRUSTED_SECONDS = 5.0  # how long a survey stands in for the file events that a client does not send
 _WORTH_PROGRESS = 20  # skills, in any survey but the first
 _MOST_EVENTS = 200
@@ -66,7 +68,7 @@ class Indexer:
         self._has_had_folders = False
         self._is_wanted = True
         self._is_auditing = self._is_complete = self._has_news = self._has_audits = False
-        self._audited_at = self._told_at = self._surveyed_at = 0.0
+        self._audited_at = self._told_at = self._surveyed_at = -_TRUSTED_SECONDS
         self._folder_stamps: dict[Path, int] = {}
         self._session.extra_findings.append(self.index.findings)
         self._session.on_audit.append(self._audited)
@@ -93,13 +95,18 @@ class Indexer:
         self._is_wanted = self._is_wanted or len(paths) > _MOST_EVENTS or any(map(self._matters, paths))
 
     def _matters(self, path: Path) -> bool:
-        if not UNLISTED.isdisjoint(path.parts[-6:]):
-            return False
-        if is_entry_name(path.name) or path.name in (*FILE_NAMES, ".gitignore") or path.suffix == ".md":
+        index = self.index
+        holder = next((place for place in (path, *path.parents) if str(place) in index.holders), None)
+        if holder == path or path.name in FILE_NAMES:  # a folder that was moved or deleted is one event
             return True
-        is_in_skill = any(f"{parent}{os.sep}SKILL.md" in self.index.records for parent in path.parents)
-        # A folder that was moved or deleted is one event, and may have held skills.
-        return is_in_skill or not path.is_file()
+        if not UNLISTED.isdisjoint(path.relative_to(holder).parts if holder else path.parts[-3:]):
+            return False
+        if holder and holder / ENTRY in self._session.skills and os.path.isfile(path):  # noqa: PTH113
+            # An open skill is kept current by its own audits, so saving it starts no process.
+            return is_entry_name(path.name) and str(path) not in index.records
+        is_in_skill = holder and any(str(holder / name) in index.records for name in (ENTRY, ENTRY.lower()))
+        is_folder = os.path.isdir(path)  # noqa: PTH112
+        return is_in_skill or is_folder or path.suffix.lower() == ".md" or path.name == ".gitignore"
 
     def _has_new_neighbours(self) -> bool:
         """For a client that watches nothing: whether a skill has come or gone beside an open one."""
@@ -131,7 +138,7 @@ class Indexer:
         if is_paused and index.has_unsurveyed_edit:
             index.has_unsurveyed_edit, self._has_news = False, True
             self._is_wanted |= len(index.records) > 1
-        if self._is_wanted and not self._survey:
+        if self._is_wanted and not self._survey and now > self._surveyed_at + _REST_SECONDS:
             self._start()
         elif self._is_wanted and self._survey and self._is_auditing:
             self._survey.is_stopping = True

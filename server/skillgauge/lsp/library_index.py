@@ -37,6 +37,7 @@ class Located(NamedTuple):
 class LibraryIndex:
     def __init__(self, session: Session) -> None:
         self.records: dict[str, Record] = {}  # by entry
+        self.holders: set[str] = set()  # every folder that has had a skill in or below it
         self.is_searched = False
         self.has_unsurveyed_edit = False  # to a card, which may change what closed skills are told
         self._session = session
@@ -58,6 +59,7 @@ class LibraryIndex:
             self._library(old.root).remove(old.skill.card.folder)
         if not old or old.root != record.root:
             entry = Path(record.entry)
+            self.holders.update(map(str, entry.parents))
             self._located[record.entry] = Located(uri_of(entry), shown_path(entry.parent, Path(record.root)))
         if old and old.skill == record.skill:  # keep one copy
             self.records[record.entry] = record = record._replace(skill=old.skill)
@@ -67,10 +69,13 @@ class LibraryIndex:
         return shown[0] != shown[1]
 
     def settle(self, searched: Searched) -> None:
+        emptied = {self.records[entry].skill.card.folder for entry in searched.gone}
         for entry in searched.gone:
             record = self.records.pop(entry)
             del self._located[entry]
             self._library(record.root).remove(record.skill.card.folder)
+        for record in [each for each in self.records.values() if each.skill.card.folder in emptied]:
+            self.take(record)  # skill.md has become SKILL.md
         self._libraries = {root: self._library(root) for root in searched.around}
         for root, around in searched.around.items():
             self._libraries[root].around = around
