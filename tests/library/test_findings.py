@@ -189,6 +189,7 @@ def test_a_boundary_that_names_no_skill_suggests_the_near_one(put, found):
         "```text\nUse the `form-filler` skill.\n```",
         "<!-- Use the `form-filler` skill. -->",
         "Use the `bundled-part` skill.",
+        "Use the `form-filler` skill (see [its steps](references/bundled-part.md)).",
         "Use the `ship-it` skill.",
         "Use the `linked-in-here` skill.",
     ],

@@ -36,12 +36,13 @@ _CALL = re.compile(rf"""\((?:skill\s?[=:]\s?)?["'](?P<name>{_NAME})["']""")
 # "the `x` skill folder" is a place, and "a per-host skill" a kind.
 _NOT_A_SKILL = re.compile(r" (?:folder|director|file|name|level|format|set|tool|template|type|pattern|structure)")
 _INSTEAD = re.compile(
-    rf"(?:\b[uU]se{_GAP}|改用\s?|请用\s?)`?(?P<name>{_NAME})`?(?={_GAP}instead\b(?! of)|\s?[).;,。；，）]|\s*+\Z)"
+    rf"(?:\b[uU]se{_GAP}|改用\s?|请用\s?)`?(?P<name>{_NAME})`?"
+    rf"(?={_GAP}(?:instead\b(?! of)|for th(?:at|ose|ese|em)\b)|\s?[).;,。；，）]|\s*+\Z)"
 )
 _RULES_OUT = re.compile(r"(?i:\bnot\b|n't|\bfor\b)|不|勿")
 _OPTIONAL = re.compile(
     r"(?i:\b(?:if|when|where)\b[^.]{0,60}\b(?:available|installed|present|exists?|have)\b"
-    r"|\binstall|\be\.g\.|\bexample|\bsuch as\b|\boptional|https?:)|如果有|如有|若有|安装|例如|比如|例えば"
+    r"|\binstall|\be\.g\.|\bexample|\bsuch as\b|\boptional|https?:)|\]\(|如果有|如有|若有|安装|例如|比如|例えば"
 )
 _SOURCE = re.compile(r"https?://|\b[iI]nstall|\bskills add\b|安装")
 _STAND_IN = re.compile(r"(?:^|-)(?:my|your|some|other|another|example|foo|bar|xxx|name|x|y)(?:-|$)")
@@ -79,7 +80,7 @@ def _sentence_around(text: str, match: re.Match[str]) -> tuple[str, str]:
 
 
 def _firm(text: str, match: re.Match[str]) -> Iterator[HandOff]:
-    """Not an example, and not a skill that the author knows may be absent."""
+    """Not an example, not a skill that the author knows may be absent, and not one whose file is linked."""
     if not _STAND_IN.search(match["name"]) and not _OPTIONAL.search(" ".join(_sentence_around(text, match))):
         yield HandOff(match["name"], Span(*match.span("name")))
 

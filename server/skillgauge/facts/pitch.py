@@ -1,6 +1,7 @@
 """What a skill's description claims, in the form in which it is compared with others."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ class Pitch(NamedTuple):
     named: tuple[str, ...]  # words that may be the names of other skills
 
 
+@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     return _ENDING.sub("", word) if len(word) < 30 else word
 

@@ -82,7 +82,9 @@ class Indexer:
     def listing(self) -> dict[str, Any]:
         self.refresh_unwatched()
         self._has_news |= self.index.note_open_scores()
-        return {"complete": self._is_complete, "skills": self.index.rows()}
+        rows = self.index.rows()
+        self._is_complete &= not self._survey or len(rows) == len(self.index.records)
+        return {"complete": self._is_complete, "skills": rows}
 
     def refresh_unwatched(self) -> None:
         if not self._session.is_watched and not self._survey and monotonic() > self._surveyed_at + _TRUSTED_SECONDS:

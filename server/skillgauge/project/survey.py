@@ -19,6 +19,7 @@ from skillgauge.model.config import Config
 from skillgauge.model.findings import Severity
 from skillgauge.model.report import Report
 from skillgauge.model.tables import DataError
+from skillgauge.project import store
 from skillgauge.project.auditing import audit_folder
 from skillgauge.project.built_in import default_config
 from skillgauge.project.catalogue import Catalogued, catalogued, library_of, standing_in
@@ -96,9 +97,9 @@ def _files_below(folder: Path) -> Iterator[str]:
         yield from (f"{parent}{os.sep}{name}" for name in (*folders, *sorted(files)))
 
 
-def _audit_stamp(record: Record, standing: Standing) -> int:
-    files = (*islice(_files_below(Path(record.entry).parent), limits.SKILL_FILES), *record.outside)
-    return _digest(record.stamp, standing, [(file, _status(file)) for file in files])
+def _audit_stamp(folder: SkillFolder, record: Record, standing: Standing) -> int:
+    files = (*islice(_files_below(folder.path), limits.SKILL_FILES), *record.outside)
+    return _digest(record.stamp, standing, store.stamp(folder), [(file, _status(file)) for file in files])
 
 
 class _Survey:
@@ -141,13 +142,13 @@ class _Survey:
 
     def _audited(self, record: Record, standing: Standing) -> Record:
         found = self._found[record.entry]
-        stamp = _audit_stamp(record, standing)  # before reading, so that a change meanwhile is seen next time
         folder, config = SkillFolder(found.entry, found.workspace), self._config(found.entry.parent)
+        stamp = _audit_stamp(folder, record, standing)  # before reading, so that a change meanwhile is seen next time
         snapshot = folder.snapshot(config)
         report = audit_folder(folder, snapshot, config, extra=library_findings(snapshot, standing))
         outside = tuple(str(folder.disk_path(path)) for path in sorted(snapshot.probes.found))
         if outside != record.outside:
-            stamp = _audit_stamp(record._replace(outside=outside), standing)
+            stamp = _audit_stamp(folder, record._replace(outside=outside), standing)
         return record._replace(summary=summary_of(report), audited=stamp, outside=outside)
 
     def news(self) -> Iterator[Record | Searched]:
@@ -164,7 +165,8 @@ class _Survey:
             for record in records:
                 if record.entry not in open_cards:
                     standing = standing_in(library, record.skill)
-                    if not record.audited or record.audited != _audit_stamp(record, standing):
+                    folder = SkillFolder(Path(record.entry), self._found[record.entry].workspace)
+                    if not record.audited or record.audited != _audit_stamp(folder, record, standing):
                         stale.append((record, standing))
         yield Searched(tuple(self._known.keys() - self._found.keys()), around, len(stale))
         for record, standing in stale:
