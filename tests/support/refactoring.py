@@ -17,6 +17,7 @@ from skillgauge.syntax.mentions import LINK_FORMS
 
 DEAD = ("dead-link", "dead-path", "dead-anchor", "path-case", "audit-incomplete")
 _DESTINATION = re.compile(r"""(\]\(\s*|\]:\s*|\b(?:href|src)=["'])(?:<[^<>\n]*>|[^\s)"']*)""")
+_ENDS_LINK_TEXT = re.compile(r"[`*]*\]\(")
 
 
 def changed(snapshot, edits, new_files=(), moves=None):
@@ -36,7 +37,9 @@ def _live(snapshot, config):
     """How often each file is reached, and how many anchors lead somewhere."""
     resolver, files, good_anchors = resolver_of(Skill(snapshot, config)), Counter(), 0
     for file in (snapshot.entry, *snapshot.bundle.own_files):
-        for _, (mention, target) in file.document.each(references, resolver, file.path) if file.is_markdown else ():
+        for base, (mention, target) in file.document.each(references, resolver, file.path) if file.is_markdown else ():
+            if _ENDS_LINK_TEXT.match(file.text, base + mention.span.end):
+                continue  # it stands for the link's destination, which is counted
             if target.status in (Status.FOUND, Status.BY_NAME) and target.path != ".":
                 files[target.path, mention.form in LINK_FORMS] += 1
                 linked = snapshot.file(target.path)
@@ -70,8 +73,6 @@ def checked_move(report, config, old, new):
     wanted, reached = _assert_nothing_died(report, after, config, moves)
     # The audit cannot read a name with a space outside a link.
     lost = {key for key in wanted - reached if key[1] or re.fullmatch(r"[\w./-]+", key[0])}
-    # A link's text that only looked like another file follows its link.
-    lost = {key for key in lost if key[1] or key[0].startswith(new) or not change.edits}
     assert not lost, f"mentions no longer reach {lost}"
     return after, change
 

@@ -7,6 +7,8 @@ from posixpath import dirname
 from typing import Literal, NamedTuple
 
 from skillgauge.editing.occurrences import PRESENT, Scope
+from skillgauge.facts.commands import script_at
+from skillgauge.facts.interfaces import flags_of
 from skillgauge.facts.naming import is_valid_name
 from skillgauge.facts.paths import in_style_of, relative, spelt
 from skillgauge.facts.references import Status
@@ -24,6 +26,7 @@ _VALUE = re.compile(r"([\w-]++):([ \t]*+)[\"']?([\w-]*+)")
 _IN_LINK = re.compile(r"""(?:\]\(|^ {0,3}\[[^\]^]++\]: ?|\b(?:href|src)=["'])(?:<([^<>]*+)|([^\s()<>"']*+))$""")
 _WORD = re.compile(r"""(?<![\w./#%@~+-])(?:(\$\{\w++\}|\$\w++|\{baseDir\})"?/)?([\w./#%@~+-]*+)$""")
 _VARIABLE = re.compile(r"(?<![\\$])(?:\$\{?[A-Z_]*+|\{b\w*+)$")
+_FLAG = re.compile(r"(?<=[\s\[])-[\w-]*+$")
 _REST_OF_WORD = re.compile(r"(?:[\w/%-]|\.(?=\w))*+", re.ASCII)
 
 
@@ -53,6 +56,9 @@ def choices(scope: Scope, file: File, offset: int, *, is_asked: bool = True) -> 
             return found
     if variable := _VARIABLE.search(before):
         return list(_variables(scope, variable[0], offset)) if file.path == ENTRY else []
+    if (flag := _FLAG.search(before)) and (script := script_at(scope.skill, file.path, offset)):
+        span = _through_word(document.text, offset - len(flag[0]), offset)
+        return [Choice("flag", each.name, span, each.name, each.help[:200]) for each in flags_of(script) or ()]
     form = _form_at(file, offset, before)
     if form == "prose" and (link := _IN_LINK.search(before)):
         written = link[1] or link[2] or ""

@@ -11,7 +11,7 @@ from skillgauge.editing.refusal import RefusalError
 from skillgauge.facts.hand_offs import hand_offs
 from skillgauge.facts.naming import NAME_RULE, is_valid_name
 from skillgauge.model.findings import Edit, quoted
-from skillgauge.model.snapshot import ENTRY, File
+from skillgauge.model.snapshot import ENTRY, Bundle, File
 from skillgauge.rules.yaml_edits import setting
 from skillgauge.syntax.blocks import PROSE
 from skillgauge.syntax.text import Span
@@ -55,7 +55,7 @@ def name_uses(scope: Scope) -> Iterator[NameUse]:
                 line = file.lines.line(span.start) + 1
                 if path == ENTRY and entry and entry.value.span.holds(span.start):
                     continue
-                if name == folder and _is_folder(scope, file, span):
+                if name == folder and _is_folder(scope.siblings.get(sibling, scope.snapshot).bundle, file, span):
                     yield NameUse(path, span, line, "folder")
                 elif span in sent or _is_name(file, span, bool(sibling)):
                     yield NameUse(path, span, line, "name")
@@ -90,7 +90,7 @@ def _around(file: File, span: Span) -> tuple[str, str]:
     return before.rpartition("\n")[2], after.partition("\n")[0]
 
 
-def _is_folder(scope: Scope, file: File, span: Span) -> bool:
+def _is_folder(holder: Bundle, file: File, span: Span) -> bool:
     before, after = _around(file, span)
     word = re.split(r"[\s(\"'`]", before)[-1]
     way = _BEFORE_FOLDER.search(word)
@@ -99,10 +99,10 @@ def _is_folder(scope: Scope, file: File, span: Span) -> bool:
     if way[0].startswith(".."):
         # From references/, ../pdf/ is a folder of this skill. In text the way may also start from the skill's folder.
         ups = word.count("..")
-        is_inner = ups <= file.path.count("/") and span.of(file.text or "") in scope.snapshot.bundle.folders
+        is_inner = ups <= file.path.count("/") and span.of(file.text or "") in holder.folders
         return not is_inner and (ups > file.path.count("/") or (file.is_markdown and after.startswith("/")))
     between = re.split(r"[/\\]", way[0])[1]
-    return not between or between in scope.snapshot.bundle.ancestors[:1]
+    return not between or between in holder.ancestors[:1]
 
 
 def _is_name(file: File, span: Span, is_sibling: bool) -> bool:
@@ -110,7 +110,7 @@ def _is_name(file: File, span: Span, is_sibling: bool) -> bool:
     if not file.is_markdown:
         return False
     before, after = _around(file, span)
-    if re.match(r"\]\([./]*+/" + re.escape(span.of(file.text or "")) + r"[/)]", after.lstrip("`*")):
+    if re.match(r"\]\((?:\.\./)++" + re.escape(span.of(file.text or "")) + r"[/)]", after.lstrip("`*")):
         return True
     if after.startswith("/") or "://" in re.split(r"[\s(]", before)[-1] or before.endswith("#"):
         return False
