@@ -124,5 +124,13 @@ class Wire:
         self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
         return self.versions[uri]
 
+    def close(self, uri):
+        del self.versions[uri]
+        self.notify("textDocument/didClose", {"textDocument": {"uri": uri}})
+
+    def settle(self):
+        """Returns once all that was sent is audited and published, which the server does before any request."""
+        self.request("skillgauge/newSkill", {"name": "a"})
+
     def codes(self, uri):
         return [diagnostic["code"] for diagnostic in self.diagnostics.get(uri, [])]

@@ -51,10 +51,11 @@ def _wide(data: bytes, sample: bytes) -> Decoded | None:
             return Decoded(data.decode(name, "replace"), name, bom=True)
     if b"\0" in sample:
         even, odd = sample[::2].count(0), sample[1::2].count(0)
-        if max(even, odd) > max(len(sample) / 64, 4 * min(even, odd)):
-            text = data.decode("utf-16-be" if even > odd else "utf-16-le", "replace")
-            if "\n" in text[:_SAMPLE] and "\0" not in text[:_SAMPLE]:
-                return Decoded(text, "UTF-16")
+        # Mostly ASCII, or starting with it, as frontmatter does.
+        if max(even, odd) > len(sample) / 8 > 4 * min(even, odd):
+            return Decoded(data.decode("utf-16-be" if even > odd else "utf-16-le", "replace"), "UTF-16")
+        if re.match(rb"\x00?(?:[\t-~]\x00){8}", sample):
+            return Decoded(data.decode("utf-16-le" if sample[0] else "utf-16-be", "replace"), "UTF-16")
     return None
 
 

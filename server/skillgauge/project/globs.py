@@ -27,10 +27,12 @@ class Globs:
     """Patterns that apply below one folder. As in git, a faulty one matches nothing."""
 
     def __init__(self, base: Path, patterns: Iterable[str]) -> None:
-        from pathspec import GitIgnoreSpec
+        from pathspec import GitIgnoreSpec, PathSpec
 
         self._base = base
-        self._spec = GitIgnoreSpec.from_lines([composed(pattern) for pattern in patterns if not fault_of(pattern)])
+        parsed = GitIgnoreSpec.from_lines([composed(pattern) for pattern in patterns if not fault_of(pattern)])
+        # The last match decides. GitIgnoreSpec's own order is for files, and misjudges a folder that `!*/` takes back.
+        self._spec = PathSpec(parsed.patterns)
 
     def verdict(self, path: Path, *, is_folder: bool = False) -> bool | None:
         """True when the path is matched, False when a `!` pattern takes it back, None when no pattern speaks of it."""

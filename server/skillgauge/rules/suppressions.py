@@ -8,6 +8,7 @@ from typing import NamedTuple
 from skillgauge.model.findings import Finding, Fix, Rule, Safety, Severity, quoted, replacing
 from skillgauge.model.snapshot import ENTRY, File, suffix_of
 from skillgauge.model.tables import nearest
+from skillgauge.rules.library import LIBRARY_CODES
 from skillgauge.rules.registry import all_rules
 from skillgauge.syntax.blocks import Chunk, Kind
 from skillgauge.syntax.inline import inlines
@@ -97,8 +98,10 @@ def _reach(file: File, comment: Span, scope: str) -> Span:
 
 def unused(file: File, suppression: Suppression, hidden: set[str], critical: set[str]) -> Iterator[Finding]:
     """`hidden` are the codes that the comment hides, and `critical` those that it would if it could."""
-    idle = [code for code in suppression.codes if code not in hidden]
-    if hidden and not idle:
+    # A rule that compares skills finds nothing in one that is audited alone.
+    idle = [code for code in suppression.codes if code not in hidden and code not in LIBRARY_CODES]
+    is_needed = bool(hidden) or len(idle) < len(suppression.codes)
+    if is_needed and not idle:
         return
     rules = all_rules()
     if critical:
@@ -107,12 +110,12 @@ def unused(file: File, suppression: Suppression, hidden: set[str], critical: set
         match = _nearest_code(unknown)
         advice = f"Did you mean `{match}`?" if match else "A reason goes after ` -- `."
         message = f"There is no rule {quoted(unknown)}. {advice}"
-    elif hidden:
+    elif is_needed:
         message = f"This comment hides no {quoted(', '.join(idle))} finding. Take that out of it."
     else:
         what = f"no {quoted(', '.join(idle))} finding" if idle else "nothing"
         message = f"This comment hides {what}. Remove it."
-    fixes = tuple if hidden else partial(_removal, file, suppression.span)
+    fixes = tuple if is_needed else partial(_removal, file, suppression.span)
     yield UNUSED.at(suppression.span, message, path=file.path, fixes=fixes)
 
 

@@ -1,0 +1,52 @@
+import os
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skillgauge.editing.fixing import edited
+from skillgauge.model.findings import Edit
+from skillgauge.project.decoding import decode
+from skillgauge.project.folder import file_of
+from skillgauge.project.writing import WriteError, rewrite, with_edits, write_atomically
+from skillgauge.syntax.text import Span
+
+TEXTS = st.text("ab😀\n\x0c\u2028", max_size=12)
+
+
+@given(TEXTS, st.sampled_from(["\n", "\r\n", "\r"]), TEXTS, st.data())
+def test_an_edit_keeps_the_files_line_endings(text, ending, new, data):
+    text += "\n"
+    edit = Edit(Span(*sorted(data.draw(st.integers(0, len(text))) for _ in range(2))), new)
+    assert with_edits(text.replace("\n", ending), [edit]) == edited(text, [edit]).replace("\n", ending)
+
+
+@given(
+    st.lists(st.sampled_from([b"\xff\xfe", b"\xef\xbb\xbf", b"\0", b"a\0", b"\n", b"\xd8", b"\xe4\xb8\xad", b"word "]))
+)
+def test_any_bytes_decode_and_only_utf8_is_called_so(pieces):
+    data = b"".join(pieces)
+    decoded = decode(data)
+    if decoded.encoding == "UTF-8" and not decoded.is_binary:
+        assert ("\ufeff" * decoded.bom + decoded.text).encode() == data
+
+
+def test_a_file_that_changed_since_the_audit_is_not_rewritten(tmp_path):
+    (tmp_path / "a.md").write_text("newer\n")
+    with pytest.raises(WriteError, match="changed since it was read"):
+        rewrite(tmp_path / "a.md", file_of("a.md", b"older\n"), [[Edit(Span(0, 1), "x")]], bom=False)
+    assert (tmp_path / "a.md").read_text() == "newer\n"
+
+
+def test_a_new_file_gets_the_usual_mode(tmp_path):
+    (tmp_path / "plain").write_text("")
+    write_atomically(tmp_path / "new/file", b"x")
+    assert (tmp_path / "new/file").stat().st_mode == (tmp_path / "plain").stat().st_mode
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can write for another user")
+def test_root_keeps_the_owner(tmp_path):
+    (tmp_path / "file").write_text("")
+    os.chown(tmp_path / "file", 1234, 1234)
+    write_atomically(tmp_path / "file", b"x")
+    assert (tmp_path / "file").stat().st_uid == 1234
