@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -150,3 +151,9 @@ def test_a_named_file_must_exist(cli, configure):
         2,
         "skillgauge: The configuration pyproject.toml does not exist.\n",
     )
+
+
+def test_the_example_in_the_docs_is_valid(cli, configure):
+    page = (Path(__file__).parents[2] / "docs/configuration.md").read_text(encoding="utf-8")
+    configure(page.split("```toml\n")[1].split("```")[0])
+    assert found(cli) == [("dead-link", "error")]
