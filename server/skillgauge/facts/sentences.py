@@ -104,9 +104,9 @@ def _read(text: str, is_heading: bool, lexicon: Lexicon) -> tuple[frozenset[str]
 
 def _says_something(own: set[str], words: list[str], tags: set[str], lexicon: Lexicon) -> bool:
     """A run of words is a sentence if it has words of its own, and is more than a list of keywords."""
-    is_joined = "function_words" in tags or CODE_MASK in own
+    is_joined = "function_words" in tags or "foreign_words" in tags or CODE_MASK in own
     if len(words) > 8:
-        return is_joined and len(own - lexicon.lists["action"]) >= max(2, len(tags & _EARNED))
+        return is_joined and len(own) >= max(2, len(tags & _EARNED) - 1) and not own <= lexicon.lists["action"]
     if len(words) < 3 or len(tags & _EARNED) > 3:
         return False
     return bool(own - {opening_word(words, lexicon)}) if is_joined else len(own - lexicon.lists["action"]) > 1

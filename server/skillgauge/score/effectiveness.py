@@ -58,12 +58,11 @@ def _is_template(placed: Placed, rubric: Rubric) -> bool:
 
 def output_format(basis: Basis) -> ItemScore:
     formats = basis.first("format", 2)
-    delivers = formats or basis.first("deliver")
-    if delivers and (shown := templates(basis)):
+    if shown := templates(basis):
         return result(2, "This shows the form of the result.", shown[0])
     if len(formats) == 2:
         return result(2, "The result's form is laid down in words.", formats[0])
-    if mentioned := delivers or templates(basis):
+    if mentioned := formats or basis.first("deliver"):
         return result(1, "A result is named, but no template, schema or order is shown for it.", mentioned[0])
     if commands := exact_command(basis):
         return result(1, "Only the commands' own output gives the result a form.", commands[0])

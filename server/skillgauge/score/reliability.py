@@ -4,10 +4,11 @@ import re
 from posixpath import basename
 
 from skillgauge.facts.body import NameSearch, first_with_content
+from skillgauge.facts.dependencies import unmentioned_imports
 from skillgauge.facts.description import description_of
 from skillgauge.facts.layout import stem_of
 from skillgauge.facts.references import uses
-from skillgauge.facts.scripts import imports, is_test, local_modules, scanned_code
+from skillgauge.facts.scripts import is_test
 from skillgauge.model.findings import Finding, counted, quoted
 from skillgauge.model.report import Evidence, ItemScore
 from skillgauge.model.rubric import Rubric
@@ -17,14 +18,10 @@ from skillgauge.syntax.blocks import Chunk
 from skillgauge.syntax.memo import derived
 from skillgauge.syntax.mentions import SHELL_LANGUAGES
 
-_MANIFESTS = ("requirements.txt", "pyproject.toml", "package.json", "environment.yml", "pipfile", "deno.json")
 _MCP_SERVER = re.compile(r"mcp__[a-zA-Z0-9-]{1,40}+")
 _INSTALL_COMMAND = re.compile(r"(?:pip[3x]?|npm|brew|apt|apt-get|cargo|gem|go|expo|conda|tool) install (?:-\S++ )*+\w")
 _COMMAND = re.compile(r"^[ \t]*+(?:\$ |sudo )?([a-z][a-z0-9-]{1,30}+) (?![=(])", re.MULTILINE)
-# Import names that differ from the name under which a package is installed.
-_INSTALLED_AS = {"pil": "pillow", "cv2": "opencv", "bs4": "beautifulsoup", "sklearn": "scikit-learn", "fitz": "pymupdf"}
 _script_search = NameSearch()
-_package_search = NameSearch()
 
 
 def frontmatter(basis: Basis) -> ItemScore:
@@ -74,32 +71,11 @@ def scripts_callable(basis: Basis) -> ItemScore:
     if not scripts:
         return result(2, "There is no script in scripts/ to call.")
     called = [file for file in scripts if file.path in used.run]
-    if not called and not _script_search.found(skill, tuple(f"{stem_of(file.path)} " for file in scripts)):
+    if not called and not _script_search.found(skill, tuple(f"scripts.{stem_of(file.path)}" for file in scripts)):
         text = f"No command runs {quoted(scripts[0].path)} or any other script."
         return ItemScore(1, (Evidence(text, 0, scripts[0].path),))
     offset = skill.document.starts[used.run[called[0].path]] if called else None
     return result(2, f"Commands are given for the scripts ({counted(len(scripts), 'entry point')}).", offset)
-
-
-@derived
-def _unlisted_imports(bundle: Bundle, scripts: tuple[File, ...]) -> dict[str, Evidence]:
-    """Third-party packages that no manifest, header or other document of the skill names."""
-    local = local_modules(bundle)
-    needed = {
-        name.lower(): Evidence(f"`{name}` is imported, and the skill never says to install it.", offset, file.path)
-        for file in reversed(scripts)
-        if not is_test(file.path) and "# /// script" not in (file.text or "")
-        for name, offset in imports(file).items()
-        if name not in local
-    }
-    if not needed or any(basename(path).lower() in _MANIFESTS for path in bundle.files):
-        return {}
-    documents = " ".join((file.text or "").lower() for file in bundle.own_files if file.is_markdown)
-    return {
-        _INSTALLED_AS.get(name, name): seen
-        for name, seen in needed.items()
-        if _INSTALLED_AS.get(name, name) not in documents
-    }
 
 
 def _tools(chunk: Chunk, rubric: Rubric) -> list[tuple[int, str]]:
@@ -120,16 +96,18 @@ def _installs(chunk: Chunk) -> bool:
 
 def dependencies(basis: Basis) -> ItemScore:
     skill = basis.skill
-    unlisted = _unlisted_imports(skill.bundle, scanned_code(skill))
-    stated = _package_search.found(skill, tuple(unlisted))
-    head = skill.frontmatter.text.lower()
+    imported = {each.module: each for each in reversed(unmentioned_imports(skill))}.values()
+    unstated = [
+        Evidence(f"`{each.module}` is imported, and the skill never says to install it.", each.span.start, each.path)
+        for each in imported
+    ]
     installs = skill.document.column(_installs).filled[:1]
     stated_at = (
         basis.first("dependency")
         or [skill.document.starts[number] for number in installs]
         or first_with_content(skill, "dependency_heading")
     )
-    if unstated := [seen for name, seen in unlisted.items() if name not in stated and name not in head]:
+    if unstated:
         is_sure = any(seen.path in uses(skill).run for seen in unstated) and not stated_at
         return ItemScore(0 if is_sure else 1, tuple(unstated[:3]))
     if stated_at:

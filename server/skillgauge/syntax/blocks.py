@@ -144,7 +144,8 @@ def parse_chunks(text: str) -> list[Chunk]:
     for index, token in enumerate(tokens):
         kind = token.type
         if token.map is None:
-            depth -= kind in ("list_item_close", "blockquote_close")
+            if kind in ("list_item_close", "blockquote_close"):
+                depth, item = depth - 1, ""
             continue
         if kind == "inline":
             continue

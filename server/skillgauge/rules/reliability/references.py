@@ -77,7 +77,8 @@ def in_other_files(skill: Skill) -> Iterator[Finding]:
     resolver = resolver_of(skill)
     for file, links_to_entry in _suspects(skill.bundle, resolver):
         # Findings hold until the resolver changes, unless they depend on the entry's headings.
-        key = resolver, anchors(skill.document) if links_to_entry else None
+        entry = skill.snapshot.entry
+        key = resolver, (anchors(entry.document), entry.document.limit, entry.problem) if links_to_entry else None
         if (known := file.cache.get(in_other_files)) is None or known[0] != key:
             known = file.cache[in_other_files] = key, list(_in_file(skill, file))
         yield from known[1]
@@ -199,7 +200,7 @@ def _repairs(file: File, base: int, reference: Reference, match: str | None) -> 
 def _dead_anchor(skill: Skill, file: File, base: int, reference: Reference) -> Finding | None:
     mention, target = reference
     linked = skill.snapshot.file(target.path)
-    if not mention.anchor or not mention.anchor_span or not linked or not linked.is_markdown or not linked.text:
+    if not mention.anchor or not mention.anchor_span or not linked or not linked.is_markdown or linked.text is None:
         return None
     key = anchor_key(mention.anchor.removeprefix("user-content-"))
     if _NOT_A_HEADING.match(mention.anchor) or (
