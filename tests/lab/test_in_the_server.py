@@ -53,7 +53,7 @@ def test_a_review_from_the_command_line_reaches_the_editor(wire, cli, skill, tmp
     assert "review-suggestion" in wire.codes(uri)
 
 
-@pytest.mark.parametrize("method", ["skillgauge/review"])
+@pytest.mark.parametrize("method", ["skillgauge/review", "skillgauge/optimize"])
 @pytest.mark.parametrize(
     "cancel", [("$/cancelRequest", {"id": "long"}), ("window/workDoneProgress/cancel", {"token": 7})]
 )
@@ -69,3 +69,30 @@ def test_typing_goes_on_and_cancelling_ends_the_model(wire, skill, tmp_path, met
     assert wire.until(lambda message: message.get("id") == "long")["error"]["code"] == -32800
     eventually(lambda: not is_running(model.calls[0]["pid"]))
     assert "review" not in wire.request("skillgauge/report", {"uri": uri})
+
+
+def test_optimize_offers_an_edit_to_the_unsaved_text_and_applies_nothing(wire, skill):
+    text = skill_text(name="Release Notes")
+    uri = wire.open(skill / "SKILL.md", text.replace("\n", "\r\n"))
+    result = wire.request("skillgauge/optimize", {"uri": uri})
+    assert result["after"] > result["before"] and "+name: release-notes" in result["diff"]
+    assert result["changes"] == [{"uri": uri, "oldText": text, "newText": skill_text()}]
+    [change] = result["edit"]["documentChanges"]
+    assert change["textDocument"] == {"uri": uri, "version": 1}
+    wire.change(uri, *({"range": edit["range"], "text": edit["newText"]} for edit in change["edits"]))
+    again = wire.request("skillgauge/optimize", {"uri": uri})
+    assert (again["before"], again["changes"], again["edit"]) == (result["after"], [], None)
+
+
+def test_optimize_refuses_to_offer_an_edit_to_text_that_has_changed(wire, skill, tmp_path):
+    reply = {"edits": [{"type": "add", "reason": "", "marker": "each change.", "new": "4. Never invent a change."}]}
+    wait = f"while not os.path.exists({str(tmp_path / 'go')!r}): time.sleep(0.02)\n"
+    model = Script(tmp_path, f"{wait}print(json.dumps({reply}))")
+    use(wire, model)
+    uri = wire.open(skill / "SKILL.md")
+    wire.write(framed({"id": "long", "method": "skillgauge/optimize", "params": {"uri": uri}}))
+    eventually(lambda: model.calls)
+    version = wire.change(uri, insertion(7, 3, "Now "))
+    wire.score(lambda score: score["version"] == version)
+    (tmp_path / "go").touch()
+    assert "was edited during" in wire.until(lambda message: message.get("id") == "long")["error"]["message"]

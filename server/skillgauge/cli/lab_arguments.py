@@ -4,12 +4,16 @@ import argparse
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from skillgauge.cli.terminal import UsageError
-from skillgauge.lab.control import Control, LabError
+from skillgauge.cli.terminal import UsageError, complain
+from skillgauge.lab.control import CallError, Control, LabError
+from skillgauge.lab.evaluation.grading import Graders
+from skillgauge.lab.journal import Journal
 from skillgauge.lab.models import DEFAULT_TIMEOUT, Choice, Model, model_of, seconds, with_environment
+from skillgauge.lab.processes import Command, parse_command
+from skillgauge.project.workspace import absolute
 from skillgauge.project.writing import WriteError
 from skillgauge.views.escaping import visible
 
@@ -23,6 +27,21 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
         return int(text)
 
     return parse
+
+
+def fraction(least: float) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        with suppress(ValueError):
+            if least <= float(text) <= 1:
+                return float(text)
+        raise argparse.ArgumentTypeError(f"{text!r} is not a fraction from {least:g} to 1")
+
+    return parse
+
+
+def add_task_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--tasks", type=absolute, metavar="FILE", help="instead of the skill's evals/evals.json")
+    parser.add_argument("--verifier", metavar="CMD", help="grades each run: it exits with 0 to pass it, 1 to fail it")
 
 
 def add_skill_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,8 +75,9 @@ def _choice(args: argparse.Namespace) -> Choice:
     return with_environment(Choice(args.model_command, args.endpoint, args.model, timeout, Path.cwd()))
 
 
-def timeout_of(args: argparse.Namespace) -> float:
-    return _choice(args).timeout or DEFAULT_TIMEOUT
+def command_of(args: argparse.Namespace, role: str) -> Command | None:
+    line = getattr(args, role)
+    return None if line is None else parse_command(role, line, _choice(args).timeout or DEFAULT_TIMEOUT, Path.cwd())
 
 
 def main_model(args: argparse.Namespace) -> Model | None:
@@ -77,6 +97,23 @@ def other_model(args: argparse.Namespace, role: str) -> Model | None:
     return model_of(Choice(command, endpoint, name, first.timeout, Path.cwd()), flag, variable)
 
 
+def graders_of(args: argparse.Namespace, runner: Model) -> Graders:
+    verifier = command_of(args, "verifier")
+    return Graders(verifier, other_model(args, "judge") or (None if verifier else runner))
+
+
+@contextmanager
+def resumable(journal: Journal) -> Iterator[None]:
+    hint = f"What was done is kept in {journal.path}: add --resume to go on."
+    try:
+        yield
+    except CallError as error:
+        raise LabError(f"{error} {hint}") from None
+    except KeyboardInterrupt:
+        complain(f"Stopped. {hint}")
+        raise
+
+
 def _show_progress(message: str, done: int, total: int) -> None:
     print(f"[{min(done + 1, total)}/{total}] {visible(message)}", file=sys.stderr, flush=True)
 
@@ -92,6 +129,10 @@ def lab_work() -> Iterator[Control]:
         yield Control(_show_progress)
     except (LabError, WriteError) as error:
         raise UsageError(str(error)) from None
+    except OSError as error:
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise UsageError(f"{error.filename or 'A file'} cannot be used: {error.strerror}.") from None
     finally:
         for each in heeded:
             signal.signal(each, signal.SIG_DFL)

@@ -10,12 +10,17 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
+from skillgauge.editing.fixing import net_edits
 from skillgauge.lab.control import Cancelled, Control, LabError
 from skillgauge.lab.models import Choice, Model, model_of, seconds, with_environment
+from skillgauge.lab.optimization.objectives import Composite
+from skillgauge.lab.optimization.training import Plan as TrainingPlan
+from skillgauge.lab.optimization.training import Training
+from skillgauge.lab.optimization.versions import Original
 from skillgauge.lab.review.run import Plan, Review
 from skillgauge.model.config import Config
 from skillgauge.model.findings import counted
-from skillgauge.model.snapshot import Snapshot
+from skillgauge.model.snapshot import ENTRY, Snapshot
 from skillgauge.model.tables import DataError, Table
 from skillgauge.project.auditing import audit_folder
 from skillgauge.project.configuration import Configurations
@@ -54,7 +59,27 @@ def _review(folder: SkillFolder, snapshot: Snapshot, config: Config, model: Mode
     }
 
 
-_JOBS = {"review": _review}
+def _optimize(original: Original, model: Model | None, may_add_files: bool, control: Control) -> Any:
+    training = Training(original, Composite(), model, TrainingPlan(may_add_files=may_add_files))
+    training.run(control)
+    before, after = original.version, training.best
+    if after.changed:
+        accepted = (entry for entry in training.history if entry["phase"] == "accepted")
+        edits = counted(sum("refused" not in edit for entry in accepted for edit in entry["edits"]), "edit")
+        message = f"The score goes from {before.report.composite} to {training.score}, with {edits}."
+    elif model:
+        message = f"No edit raised the score of {training.score}. The last try: {training.history[-1]['reason']}"
+    else:
+        message = f"None of skillgauge's own fixes raises the score of {training.score}. A model could propose edits."
+    paths = sorted(after.changed, key=lambda path: (path != ENTRY, path))
+    return {
+        "message": message,
+        "before": before.report.composite,
+        "after": training.score,
+        "diff": original.diff(after),
+        "files": [(path, original.text_of(path), after.changed[path]) for path in paths],
+        "edits": [(*edit.span, edit.text, edit.path) for edit in net_edits(before.snapshot, after.snapshot)],
+    }
 
 
 def _send(**message: Any) -> None:
@@ -74,7 +99,11 @@ def main() -> None:
         folder = SkillFolder(Path(job["entry"]))
         config = Configurations(hosts=tuple(job["hosts"])).config_for(folder.path)
         snapshot = folder.snapshot(config, job["buffers"])
-        _send(result=_JOBS[job["kind"]](folder, snapshot, config, _model(job["model"]), control))
+        model = _model(job["model"])
+        if job["kind"] == "review":
+            _send(result=_review(folder, snapshot, config, model, control))
+        else:
+            _send(result=_optimize(Original(folder, snapshot, config), model, job["may_add_files"], control))
     except (LabError, DataError, WriteError) as error:
         _send(error=str(error))
     except (Cancelled, BrokenPipeError):

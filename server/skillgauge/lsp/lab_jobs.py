@@ -40,7 +40,7 @@ class Jobs:
         if task := self._by_token.get(token):
             task.cancel()
 
-    async def run(self, kind: str, title: str, skill: OpenSkill, params: Any) -> Any:
+    async def run(self, kind: str, title: str, skill: OpenSkill, params: Any, **more: Any) -> Any:
         assert skill.folder
         job = {
             "kind": kind,
@@ -48,6 +48,7 @@ class Jobs:
             "buffers": {path: buffer.text for path, buffer in skill.buffers.items()},
             "hosts": skill.config.hosts,
             "model": self._server.session.settings.get("model"),
+            **more,
         }
         token = params.get("workDoneToken") if isinstance(params.get("workDoneToken"), int | str) else None
 

@@ -11,15 +11,32 @@ from skillgauge.model.snapshot import Snapshot
 from skillgauge.model.tables import DataError, Table
 from skillgauge.project import store
 from skillgauge.project.folder import SkillFolder
+from skillgauge.project.stored_evaluation import evaluation_of, stale_evaluation
 from skillgauge.project.stored_review import review_of, stale_review
 
 
 def audit_folder(
-    folder: SkillFolder, snapshot: Snapshot, config: Config, *, isolated: bool = False, extra: Iterable[Finding] = ()
+    folder: SkillFolder,
+    snapshot: Snapshot,
+    config: Config,
+    *,
+    isolated: bool = False,
+    extra: Iterable[Finding] = (),
+    evaluation: Table | None = None,
 ) -> Report:
-    """Runs on every keystroke. `isolated` leaves out whatever is stored about the skill."""
+    """Runs on every keystroke. `isolated` leaves out what is stored; `evaluation` stands in for a stored one."""
     stamp = () if isolated else store.stamp(folder)
-    stored = _review(store.entries(stamp), folder, snapshot, config) if stamp else NOTHING_STORED
+    if not stamp and not evaluation:
+        return audit(snapshot, config, NOTHING_STORED, extra)
+    known = store.entries(stamp)
+    reviewed = _review(known, folder, snapshot, config)
+    measured = evaluation_of(evaluation, folder.path) if evaluation else _evaluation(known, folder, snapshot)
+    stored = Stored(
+        {**reviewed.items, **measured.items},
+        reviewed.findings,
+        reviewed.notes + measured.notes,
+        {**reviewed.report_keys, **measured.report_keys},
+    )
     return audit(snapshot, config, stored, extra)
 
 
@@ -30,4 +47,13 @@ def _review(known: tuple[store.Entry, ...], folder: SkillFolder, snapshot: Snaps
             return review_of(Table(entry.record, "review"), snapshot)
         if entry := store.latest(known, "review", folder):
             return stale_review(Table(entry.record, "review"))
+    return NOTHING_STORED
+
+
+def _evaluation(known: tuple[store.Entry, ...], folder: SkillFolder, snapshot: Snapshot) -> Stored:
+    with suppress(DataError):
+        if entry := store.current(known, "eval", folder, snapshot):
+            return evaluation_of(Table(entry.record, "evaluation"), folder.path)
+        if entry := store.latest(known, "eval", folder):
+            return stale_evaluation(Table(entry.record, "evaluation"))
     return NOTHING_STORED

@@ -3,12 +3,16 @@
 import argparse
 import json
 from functools import partial
+from pathlib import Path
 
 from skillgauge.cli.parallel import in_order
 from skillgauge.cli.scorecard import scorecard
 from skillgauge.cli.selection import Job, add_selection_arguments, load, options_of, select
 from skillgauge.cli.terminal import Paint, UsageError
+from skillgauge.model.snapshot import Snapshot
+from skillgauge.model.tables import Table
 from skillgauge.project.auditing import audit_folder
+from skillgauge.project.folder import SkillFolder
 from skillgauge.project.workspace import absolute, shown_path
 from skillgauge.views import markdown
 from skillgauge.views.report_json import report_json
@@ -17,11 +21,22 @@ from skillgauge.views.report_json import report_json
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_selection_arguments(parser)
     parser.add_argument("--format", choices=["text", "markdown", "json", "jsonl"], default="text")
+    parser.add_argument("--eval", type=Path, metavar="FILE", help="a benchmark.json, for E3 and E5")
 
 
-def _rendered(style: str, paint: Paint, job: Job) -> str:
+def _evaluation(path: Path | None, folder: SkillFolder, snapshot: Snapshot) -> Table | None:
+    if not path:
+        return None
+    from skillgauge.lab.evaluation.benchmark_file import read_benchmark  # most runs have none
+
+    return Table(read_benchmark(path, folder, snapshot), str(path), "skillgauge.")
+
+
+def _rendered(style: str, paint: Paint, benchmark: Path | None, job: Job) -> str:
     folder, snapshot, config = load(job)
-    report = audit_folder(folder, snapshot, config, isolated=job.options.isolated)
+    report = audit_folder(
+        folder, snapshot, config, isolated=job.options.isolated, evaluation=_evaluation(benchmark, folder, snapshot)
+    )
     path = shown_path(folder.path)
     if style == "text":
         return "\n".join(scorecard(report, snapshot.bundle.folder if path == "." else path, paint)) + "\n"
@@ -32,10 +47,12 @@ def _rendered(style: str, paint: Paint, job: Job) -> str:
 
 def run(args: argparse.Namespace) -> int:
     jobs, is_incomplete = select(args.paths, options_of(args), args.stdin_filename)
-    if args.format == "json" and len(jobs) > 1:
+    if (args.format == "json" or args.eval) and len(jobs) > 1:
         if len(args.paths) > 1 or jobs[0].found.entry.parent != absolute(args.paths[0] if args.paths else "."):
+            if args.eval:
+                raise UsageError(f"--eval is for one skill, and {len(jobs)} were found.")
             raise UsageError(f"--format json holds one report, and {len(jobs)} skills were found. Use --format jsonl.")
         jobs = jobs[:1]  # the skill that was named, without those nested in it
-    for text in in_order(partial(_rendered, args.format, Paint()), jobs):
+    for text in in_order(partial(_rendered, args.format, Paint(), args.eval), jobs):
         print(text)
     return 2 if is_incomplete else 0

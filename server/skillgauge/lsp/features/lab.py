@@ -1,4 +1,4 @@
-"""skillgauge/review, and noticing what the command line has stored."""
+"""skillgauge/review and skillgauge/optimize, and noticing what the command line has stored."""
 
 import asyncio
 from pathlib import Path
@@ -6,9 +6,13 @@ from typing import Any
 
 from lsprotocol import types
 
-from skillgauge.lsp.lab_jobs import Jobs
+from skillgauge.lsp.lab_jobs import Jobs, failure
+from skillgauge.lsp.open_skill import OpenSkill
 from skillgauge.lsp.server import Server
+from skillgauge.lsp.workspace_edits import supports, workspace_edit
+from skillgauge.model.findings import Edit, Fix, NewFile, Safety
 from skillgauge.project import store
+from skillgauge.syntax.text import Span
 from skillgauge.views.escaping import inert
 
 _POLL_SECONDS = 1.0
@@ -37,6 +41,16 @@ class _StoreWatcher:
         session.flush()
 
 
+def _as_fix(skill: OpenSkill, result: dict[str, Any]) -> Fix:
+    for path, old, _ in result["files"]:
+        file = skill.report.snapshot.file(path)
+        if (file.text if file else None) != old:
+            raise failure(f"{path} was edited during the optimization. Run it again.")
+    edits = tuple(Edit(Span(start, end), text, path) for start, end, text, path in result["edits"])
+    new_files = tuple(NewFile(path, new) for path, old, new in result["files"] if old is None)
+    return Fix("Optimize", Safety.UNSAFE, edits, new_files)
+
+
 def register(server: Server) -> None:
     jobs, watcher = Jobs(server), _StoreWatcher(server)
     server.session.on_initialized.append(watcher.poll)
@@ -53,3 +67,21 @@ def register(server: Server) -> None:
         is_stale = skill.buffers and skill.report.stored.report_keys.get("review", {}).get("stale")
         message = "The skill was edited during its review, so the review is stale." if is_stale else result["message"]
         return {"message": inert(message), "record": result["record"]}
+
+    @server.feature("skillgauge/optimize")
+    async def optimize(params: Any) -> dict[str, Any]:
+        skill, capabilities = jobs.skill_of(params), server.client_capabilities
+        title = f"Optimizing {skill.report.snapshot.bundle.folder}"
+        may_add_files = supports(capabilities, types.ResourceOperationKind.Create)
+        result = await jobs.run("optimize", title, skill, params, may_add_files=may_add_files)
+        server.session.flush()
+        skill = jobs.skill_of(params)  # as it is now
+        edit = workspace_edit(skill, _as_fix(skill, result), capabilities) if result["files"] else None
+        return {
+            "message": inert(result["message"]),
+            **{key: result[key] for key in ("before", "after", "diff")},
+            "changes": [
+                {"uri": skill.uri_of(path), "oldText": old or "", "newText": new} for path, old, new in result["files"]
+            ],
+            "edit": edit,
+        }

@@ -1,0 +1,74 @@
+"""Run a skill's tasks with and without it, and say whether it helps."""
+
+import argparse
+import json
+import os
+from pathlib import Path
+
+from skillgauge.cli import lab_arguments
+from skillgauge.cli.eval_text import evaluation_lines
+from skillgauge.cli.lab_arguments import fraction, whole_number
+from skillgauge.cli.selection import load, options_of, select_one
+from skillgauge.cli.terminal import Paint, UsageError, complain
+from skillgauge.lab.evaluation.run import BENCHMARK, Bench, Evaluation, Plan
+from skillgauge.lab.evaluation.tasks import DEFAULT_PATH, GATES, read_suite, starter
+from skillgauge.lab.journal import Journal, numbered_folder
+from skillgauge.project.folder import SkillFolder
+from skillgauge.project.workspace import absolute, is_within, shown_path
+from skillgauge.project.writing import write_atomically
+from skillgauge.views.escaping import visible
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    lab_arguments.add_skill_arguments(parser)
+    add = parser.add_argument
+    add("--init", action="store_true", help="write a starter tasks file, and run nothing")
+    add("--out", type=absolute, metavar="DIR", help="for the results (NAME-workspace/iteration-N, beside the skill)")
+    add("--resume", action="store_true", help="go on with the run in --out, or else the last one")
+    lab_arguments.add_task_arguments(parser)
+    add("--samples", type=whole_number(1, 100), default=3, metavar="N", help="runs of each task in each arm (3)")
+    add("--seed", type=whole_number(0, 2**32), default=0, metavar="N", help="of the bootstrap and the listings (0)")
+    add("--pairwise", action="store_true", help="also have the judge compare the two arms' results")
+    add("--min-pass-rate", type=fraction(GATES["min_pass_rate"]), metavar="X", help="a gate, such as 0.8")
+    add("--min-gain", type=fraction(GATES["min_gain"]), metavar="X", help="a gate, such as 0.1")
+    add(
+        "--neighbours", type=absolute, action="append", default=[], metavar="PATH", help="more skills for trigger tests"
+    )
+    lab_arguments.add_model_arguments(
+        parser, judge="Grades statements. Without one or a verifier, the first model does."
+    )
+
+
+def _write_starter(folder: SkillFolder, named: Path | None) -> None:
+    path = named or folder.path / DEFAULT_PATH
+    if os.path.lexists(path):
+        raise UsageError(f"{shown_path(path)} exists, and was left alone.")
+    if not named and not is_within(path, folder.workspace):
+        raise UsageError(f"{shown_path(path)} lies behind a link that leaves the workspace.")
+    write_atomically(path, starter(folder.path.name).encode())
+    print(f"Wrote {visible(shown_path(path))}. Fill in its tasks, then run `skillgauge eval` with a model.")
+
+
+def run(args: argparse.Namespace) -> int:
+    folder, snapshot, config = load(select_one(args.path, options_of(args)))
+    with lab_arguments.lab_work() as control:
+        if args.init:
+            _write_starter(folder, args.tasks)
+            return 0
+        suite = read_suite(folder, args.tasks)
+        model = lab_arguments.main_model(args)
+        if not model:
+            raise UsageError(lab_arguments.NO_MODEL)
+        graders = lab_arguments.graders_of(args, model)
+        gates = {**suite.gates, **{key: vars(args)[key] for key in GATES if vars(args)[key] is not None}}
+        plan = Plan(
+            gates, args.seed, (graders.judge or model) if args.pairwise else None, tuple(args.neighbours), args.resume
+        )
+        evaluation = Evaluation(folder, snapshot, config, suite, Bench(model, graders, args.samples), plan)
+        workspace = folder.path.with_name(f"{folder.path.name}-workspace")
+        journal = Journal(args.out or numbered_folder(workspace, "iteration", args.resume))
+        with lab_arguments.resumable(journal):
+            benchmark = evaluation.run(journal, control)
+    print(json.dumps(benchmark, indent=2) if args.format == "json" else "\n".join(evaluation_lines(benchmark, Paint())))
+    complain(f"Wrote {shown_path(journal.path / BENCHMARK)}.")
+    return 1 if benchmark["skillgauge"]["gates"]["missed"] else 0

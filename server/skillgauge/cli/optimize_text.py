@@ -1,0 +1,53 @@
+"""An optimization for a person at a terminal."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from skillgauge.cli.check_text import diff_lines
+from skillgauge.cli.terminal import Paint
+from skillgauge.lab.control import one_line
+from skillgauge.lab.optimization.training import DIFF, Training, edits_name, prompt_name
+from skillgauge.project.workspace import shown_path
+from skillgauge.views.escaping import visible
+
+_STYLES = {"baseline": "dim", "accepted": "green", "rejected": "red"}
+_BAR = 20
+_MOST_DIFF_LINES = 80
+
+
+def _epochs(training: Training, paint: Paint) -> Iterator[str]:
+    top = max(100, *(entry["score"] or 0 for entry in training.history))
+    for entry in training.history:
+        score, style = entry["score"], _STYLES[entry["phase"]]
+        filled = round(_BAR * max(0, score or 0) / top)
+        chart = paint("█" * filled + "░" * (_BAR - filled), style)
+        shown = "-" if score is None else f"{score:g}"
+        outcome = f"{paint(entry['phase'], style)}  {visible(entry['reason'] or '')}".rstrip()
+        yield f"Epoch {entry['epoch']:<3}{chart} {shown:>6}  {outcome}"
+        for edit in entry["edits"]:
+            refusal = paint(f" Refused: {edit['refused']}", "yellow") if "refused" in edit else ""
+            yield f"    {visible(one_line(str(edit.get('reason', '')), 110))}{refusal}"
+
+
+def training_lines(training: Training, diff: str, out: Path, is_applied: bool, paint: Paint) -> Iterator[str]:
+    place = visible(str(out) if shown_path(out).startswith("..") else shown_path(out))
+    yield from _epochs(training, paint)
+    if diff and diff.count("\n") <= _MOST_DIFF_LINES:
+        yield ""
+        yield from diff_lines(diff, paint, True)
+    yield ""
+    if diff:
+        yield (
+            paint(f"From {training.history[0]['score']:g} to {training.score:g}.", "bold")
+            + f" The diff is {place}/{DIFF}."
+        )
+        yield (
+            "It is applied." if is_applied else "The skill is unchanged: add --resume --apply to take the best version."
+        )
+    elif not training.awaited:
+        yield f"No edit raised the score of {training.score:g}, and the skill is unchanged. The history is in {place}."
+        if len(training.history) == 1:
+            yield "None of the audit's own fixes helps here. Name a model, or edit by hand with --generate-prompt-only."
+    if training.awaited and not is_applied:
+        prompt, edits = prompt_name(training.awaited), edits_name(training.awaited)
+        yield f"Answer {place}/{prompt} in {edits} beside it, then run again with --resume."

@@ -1,0 +1,43 @@
+"""Writing a version of a skill to a folder, with each file's own line endings and mode."""
+
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from skillgauge.editing.fixing import net_edits
+from skillgauge.lab.control import LabError
+from skillgauge.model.snapshot import ENTRY, Bundle, File, Snapshot
+from skillgauge.project.decoding import decode
+from skillgauge.project.folder import SkillFolder
+from skillgauge.project.writing import with_edits
+from skillgauge.syntax.text import BOM, with_lf
+
+
+def restyled(data: bytes, text: str) -> bytes:
+    """The text, saved as the data was. Lines that it keeps stay byte for byte."""
+    old = decode(data)
+    if with_lf(old.text) == text:
+        return data
+    before, after = (Snapshot(File(ENTRY, each), Bundle("", {})) for each in (with_lf(old.text), text))
+    return (BOM * old.bom + with_edits(old.text, net_edits(before, after))).encode(errors="replace")
+
+
+def write_copy(folder: SkillFolder, files: Iterable[File], target: Path) -> None:
+    """A link is copied as the file that it leads to, so nothing done to the copy reaches the original."""
+    for file in files:
+        source = folder.disk_path(file.path)
+        copy = target / (folder.entry.name if file.path == ENTRY else file.path)
+        if file.problem and not file.size:  # a pipe, or a link that leaves the workspace
+            continue
+        try:
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.unlink(missing_ok=True)
+            exists = source.exists()
+            if file.text is not None:
+                copy.write_bytes(restyled(source.read_bytes() if exists else b"", file.text))
+            elif exists:
+                shutil.copyfile(source, copy)
+            if exists:
+                shutil.copymode(source, copy)
+        except OSError as error:
+            raise LabError(f"{source} could not be copied to {copy}: {error.strerror}.") from None

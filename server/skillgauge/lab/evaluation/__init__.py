@@ -1,0 +1,1 @@
+"""Running tasks with and without a skill, to measure whether it helps."""

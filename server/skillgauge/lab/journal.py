@@ -1,0 +1,99 @@
+"""A run's output folder. Each costly step is written as it ends, so a resumed run repeats none of them."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from skillgauge.lab.control import LabError
+from skillgauge.project.decoding import decode
+from skillgauge.project.workspace import absolute, is_within
+from skillgauge.project.writing import write_atomically
+
+VERSION = 1
+_MANIFEST = "run.json"
+
+
+def digest(value: object) -> str:
+    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def read_json(path: Path) -> Any:
+    try:
+        if path.exists() and not path.is_file():
+            raise LabError(f"{path} is not a file.")
+        return json.loads(decode(path.read_bytes()).text)
+    except OSError as error:
+        raise LabError(f"{path} cannot be read: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise LabError(f"{path} is not valid JSON: {error}.") from None
+
+
+def numbered_folder(parent: Path, prefix: str, resume: bool) -> Path:
+    """The next of `prefix`-1, `prefix`-2 and so on; to resume, the last."""
+    if parent.is_symlink():
+        raise LabError(f"{parent} is a link. Name the output folder with --out.")
+    names = (re.fullmatch(rf"{prefix}-(\d{{1,9}})", path.name) for path in parent.glob(f"{prefix}-*"))
+    last = max((int(name[1]) for name in names if name), default=0)
+    return parent / f"{prefix}-{max(1, last if resume else last + 1)}"
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self.path = absolute(path)
+
+    def at(self, name: str) -> Path:
+        """A folder that came with a repository may hold links."""
+        if not is_within(self.path / name, Path(os.path.realpath(self.path))):
+            raise LabError(f"{self.path / name} leads out of the output folder.")
+        return self.path / name
+
+    def below(self, name: str) -> "Journal":
+        return Journal(self.at(name))
+
+    def emptied(self, name: str) -> Path:
+        shutil.rmtree(self.at(name), ignore_errors=True)
+        return self.at(name)
+
+    def write_text(self, name: str, text: str) -> None:
+        write_atomically(self.at(name), text.encode(errors="backslashreplace"))
+
+    def write(self, name: str, value: object) -> None:
+        self.write_text(name, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
+
+    def remembered(self, name: str, compute: Callable[[], Any]) -> Any:
+        if self.at(name).exists():
+            return read_json(self.at(name))
+        value = compute()
+        self.write(name, value)
+        return value
+
+    def manifest(self, kind: str) -> dict[str, Any]:
+        if not self.at(_MANIFEST).exists():
+            raise LabError(f"There is no run to resume in {self.path}.")
+        found = read_json(self.at(_MANIFEST))
+        if not isinstance(found, dict) or (found.get("version"), found.get("kind")) != (VERSION, kind):
+            raise LabError(f"{self.path} holds no `{kind}` run that this version of skillgauge can resume.")
+        return found
+
+    def begin(self, kind: str, skill: Path, fixed: dict[str, Any], resume: bool, **rest: Any) -> dict[str, Any]:
+        """Record what the run is, and return that. A resumed run must agree on all that is `fixed`."""
+        if is_within(self.path, Path(os.path.realpath(skill))):
+            raise LabError(f"The output folder must lie outside the skill, and {self.path} is within it.")
+        if resume:
+            found = self.manifest(kind)
+            if changed := [key.replace("_", " ") for key, value in fixed.items() if found.get(key) != value]:
+                raise LabError(
+                    f"The run in {self.path} cannot be resumed. Changed since it began: {', '.join(changed)}."
+                )
+            return {**rest, **found}
+        if self.path.exists() and (not self.path.is_dir() or any(self.path.iterdir())):
+            hint = "Go on with --resume, or name" if self.at(_MANIFEST).exists() else "Name"
+            raise LabError(f"{self.path} is not an empty folder. {hint} another with --out.")
+        manifest = {"version": VERSION, "kind": kind, **fixed, **rest}
+        self.write(_MANIFEST, manifest)
+        return manifest

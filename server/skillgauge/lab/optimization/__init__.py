@@ -1,0 +1,1 @@
+"""Training a skill's text under a gate: run, score, reflect, edit, score again."""

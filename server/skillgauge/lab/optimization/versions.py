@@ -1,0 +1,110 @@
+"""The versions of a skill under training. They live in memory; the skill itself changes only in `apply`."""
+
+import os
+from collections.abc import Collection
+from difflib import unified_diff
+from pathlib import Path
+from typing import NamedTuple
+
+from skillgauge.audit.run import audit
+from skillgauge.lab.control import LabError
+from skillgauge.lab.copies import restyled, write_copy
+from skillgauge.lab.journal import digest
+from skillgauge.lab.masking import is_secret_file
+from skillgauge.model.config import Config
+from skillgauge.model.report import Report
+from skillgauge.model.snapshot import ENTRY, Snapshot
+from skillgauge.project.configuration import FILE_NAMES
+from skillgauge.project.content import content_files, content_hash, is_about_the_skill, with_text
+from skillgauge.project.folder import SkillFolder
+from skillgauge.project.workspace import is_within
+from skillgauge.project.writing import write_atomically
+from skillgauge.syntax.text import split_lines
+
+
+class Version(NamedTuple):
+    changed: dict[str, str]  # the texts that differ from the original's, by path
+    report: Report  # without any stored result, which an edit would make stale
+
+    @property
+    def key(self) -> str:
+        return digest(self.changed)[:16]
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.report.snapshot
+
+
+class Original:
+    def __init__(
+        self, folder: SkillFolder, snapshot: Snapshot, config: Config, protected: Collection[str] = ()
+    ) -> None:
+        """`protected` are paths on disk that no edit may touch, such as the tasks' and the scorer's."""
+        if snapshot.entry.text is None:
+            raise LabError(f"{folder.entry} {snapshot.entry.problem}.")
+        self.folder, self.config = folder, config
+        self.hash = content_hash(snapshot, folder)
+        self.version = Version({}, audit(snapshot, config))
+        self._protected = {os.path.realpath(path) for path in protected}
+        self._texts: dict[str, str | None] = {}
+
+    def text_of(self, path: str, version: Version | None = None) -> str | None:
+        if version and path in version.changed:
+            return version.changed[path]
+        if path not in self._texts:
+            file = self.version.snapshot.file(path)
+            self._texts[path] = with_text(file, self.folder).text if file else None
+        return self._texts[path]
+
+    def refusal(self, path: str) -> str:
+        """Why the file, which may be new, cannot be edited; empty if it can."""
+        snapshot, on_disk = self.version.snapshot, self.folder.disk_path(path)
+        if not is_within(on_disk, Path(os.path.realpath(self.folder.path))):
+            return "lies outside the skill's folder"
+        if is_about_the_skill(path) or os.path.realpath(on_disk) in self._protected or on_disk.name in FILE_NAMES:
+            return "belongs to the tasks, the gates or the scorer"
+        if not (file := snapshot.file(path)):
+            return "is not a file of the skill's own" if os.path.lexists(on_disk) else ""
+        if is_secret_file(path) or (path != ENTRY and file not in content_files(snapshot.bundle)):
+            return "is not a file of the skill's own"
+        file = with_text(file, self.folder)
+        return file.problem or ("is not text in UTF-8" if file.text is None or file.encoding != "UTF-8" else "")
+
+    def edited(self, base: Version, texts: dict[str, str]) -> Version:
+        changed = {path: text for path, text in {**base.changed, **texts}.items() if text != self.text_of(path)}
+        first = self.version.snapshot
+        # Through the folder, which reads the files that the new text sends an agent to.
+        unsaved = {
+            file.path: file.text for file in (first.entry, *first.bundle.files.values()) if file.text is not None
+        }
+        snapshot = self.folder.snapshot(self.config, {**unsaved, **changed})
+        for path, text in changed.items():
+            if not first.file(path):
+                snapshot = snapshot.with_text(path, text)
+        return Version(changed, audit(snapshot, self.config))
+
+    def diff(self, version: Version) -> str:
+        lines = []
+        for path, text in sorted(version.changed.items()):
+            was, name = self.text_of(path), self.folder.entry.name if path == ENTRY else path
+            old, new = ([line for line in split_lines(each) if line] for each in (was or "", text))
+            for line in unified_diff(old, new, "/dev/null" if was is None else f"a/{name}", f"b/{name}"):
+                lines.append(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n")
+        return "".join(lines)
+
+    def write(self, version: Version, parent: Path) -> Path:
+        """A whole copy, less its secrets, in a folder of the skill's own name."""
+        snapshot = version.snapshot
+        files = (file for file in snapshot.bundle.files.values() if not is_secret_file(file.path))
+        write_copy(self.folder, (snapshot.entry, *files), parent / self.folder.path.name)
+        return parent / self.folder.path.name
+
+    def apply(self, version: Version) -> None:
+        """Raises LabError or WriteError. SKILL.md goes last, so it never points to a file that is not there yet."""
+        paths = {path: self.folder.disk_path(path) for path in sorted(version.changed, key=lambda path: path == ENTRY)}
+        held = {path: on_disk.read_bytes() if on_disk.is_file() else None for path, on_disk in paths.items()}
+        fresh = SkillFolder(self.folder.entry, self.folder.workspace)
+        if content_hash(fresh.snapshot(self.config), fresh) != self.hash:
+            raise LabError("The skill was edited during the run, so nothing was applied.")
+        for path, on_disk in paths.items():
+            write_atomically(on_disk, restyled(held[path] or b"", version.changed[path]), held[path])
