@@ -25,7 +25,8 @@ def _trials(report):
         yield "extract a section", section.heading.title, checked_extraction, (section,)
     for path in sorted(bundle.files):
         yield "rename a file", path, _rename, (path, f"renamed-{basename(path)}")
-        yield "move a file", path, _rename, (path, join(dirname(path), "moved", basename(path)))
+        if bundle.files[path].is_markdown:  # its own links must be rebased
+            yield "move a page", path, _rename, (path, join(dirname(path), "moved", basename(path)))
     for path in sorted(bundle.folders - {"."}):
         yield "rename a folder", path, _rename, (path, f"renamed-{basename(path)}")
 

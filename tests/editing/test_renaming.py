@@ -86,6 +86,13 @@ def test_the_frontmatter_and_scripts_follow():
     assert change.left == ("scripts/main.py:3",)
 
 
+def test_a_bare_name_in_a_script_follows_only_as_part_of_a_path():
+    script = 'load(HERE / "form.xml")\nif entry.name == "form.xml": pass\n'
+    after, change = after_move("", "assets/form.xml", "assets/b.xml", {"assets/form.xml": "", "scripts/a.py": script})
+    assert after.file("scripts/a.py").text == script.replace("form", "b", 1)
+    assert change.left == ("scripts/a.py:2",)
+
+
 def test_a_nested_skill_keeps_its_own_paths():
     nested = {"inner/SKILL.md": "`scripts/run.py` and [ours](../scripts/run.py)\n"}
     after, _ = after_move("", "scripts/run.py", "scripts/go.py", nested)
@@ -174,6 +181,8 @@ def siblings_edits(name, text, path="SKILL.md"):
         ("pdf", "[pdf](../pdf/SKILL.md) and `.claude/skills/pdf/scripts/a.py`", 3),
         ("pdf", "Save as `pdf`, in out.pdf or out/pdf/a; GET /pdf; `--format pdf`.", 0),
         ("pdf-forms", "---\ndescription: Not for forms, use pdf-forms.\n---\n**pdf-forms**, tools:pdf-forms", 3),
+        ("pdf", "Improve your pdf skills. Ask the pdf skill.", 1),
+        ("code-review", "Keep a code-review checklist. Not for diffs (code-review).\n\n## lint → code-review", 2),
         ("pdf-forms", "请使用 pdf-forms 技能。", 1),
         ("pdf-forms", "`npm i pdf-forms`, pdf-forms-two, https://example.com/skills/pdf-forms/a", 0),
         ("pdf-forms", "```js\nimport x from 'pdf-forms'\n```", 0),

@@ -112,6 +112,18 @@ def test_renaming_the_folder_in_the_file_tree_renames_the_skill(wire, entry, tmp
     assert will_rename(wire, (tmp_path / "notes.txt", tmp_path / "other.txt")) is None
 
 
+def test_a_file_that_leaves_the_skill_is_still_linked(wire, entry, tmp_path):
+    apply_on_disk(will_rename(wire, (entry.parent / "references/style.md", tmp_path / "style.md")))
+    assert "[the tone](../style.md#tone)" in entry.read_text()
+
+
+def test_a_decomposed_name_on_disk_is_renamed_where_it_is(wire, tmp_path):
+    entry = write_skill(tmp_path, skill_text("See [it](caf\u00e9/a.md)."), {"cafe\u0301/a.md": "# A\n"}) / "SKILL.md"
+    wire.open(entry)
+    apply_on_disk(rename(wire, entry, "/a‸.md", "b.md")["result"])
+    assert (entry.parent / "cafe\u0301/b.md").exists()
+
+
 def test_our_own_rename_is_not_followed_twice(wire, entry):
     wire.open(entry)
     rename(wire, entry, "scripts/gr‸oup.py", "sort.py")

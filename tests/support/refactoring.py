@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
 
 from skillgauge.audit.run import audit
 from skillgauge.editing.extracting import extracting, planned
@@ -15,7 +17,8 @@ from skillgauge.model.snapshot import ENTRY
 from skillgauge.syntax.headings import anchor_key, anchors
 from skillgauge.syntax.mentions import LINK_FORMS
 
-DEAD = ("dead-link", "dead-path", "dead-anchor", "path-case", "audit-incomplete")
+# Dead links are counted in every file, also where the audit does not report them.
+DEAD = ("dead-path", "dead-anchor", "path-case", "audit-incomplete")
 _DESTINATION = re.compile(r"""(\]\(\s*|\]:\s*|\b(?:href|src)=["'])(?:<[^<>\n]*>|[^\s)"']*)""")
 _ENDS_LINK_TEXT = re.compile(r"[`*]*\]\(")
 
@@ -33,19 +36,26 @@ def texts(snapshot):
     return {file.path: file.text for file in (snapshot.entry, *snapshot.bundle.files.values())}
 
 
-def _live(snapshot, config):
-    """How often each file is reached, and how many anchors lead somewhere."""
-    resolver, files, good_anchors = resolver_of(Skill(snapshot, config)), Counter(), 0
+class Reach(NamedTuple):
+    files: Counter  # how often each is reached, by links and otherwise
+    good_anchors: int
+    dead_links: int
+
+
+@lru_cache(maxsize=2)
+def _reach(snapshot, config):
+    resolver, files, good_anchors, dead_links = resolver_of(Skill(snapshot, config)), Counter(), 0, 0
     for file in (snapshot.entry, *snapshot.bundle.own_files):
         for base, (mention, target) in file.document.each(references, resolver, file.path) if file.is_markdown else ():
             if _ENDS_LINK_TEXT.match(file.text, base + mention.span.end):
                 continue  # it stands for the link's destination, which is counted
+            dead_links += target.status is Status.MISSING and mention.form in LINK_FORMS
             if target.status in (Status.FOUND, Status.BY_NAME) and target.path != ".":
                 files[target.path, mention.form in LINK_FORMS] += 1
                 linked = snapshot.file(target.path)
                 if mention.anchor and linked and linked.is_markdown:
                     good_anchors += anchor_key(mention.anchor) in anchors(linked.document)
-    return files, good_anchors
+    return Reach(files, good_anchors, dead_links)
 
 
 def _dead(report, moves):
@@ -56,9 +66,10 @@ def _dead(report, moves):
 def _assert_nothing_died(report, after, config, moves):
     before, now = _dead(report, {}), _dead(audit(after, config), {})
     assert now.total() <= before.total(), f"new dead references: {now - _dead(report, moves)}"
-    (files, good_anchors), (files_now, good_anchors_now) = _live(report.snapshot, config), _live(after, config)
-    assert good_anchors_now >= good_anchors, "an anchor no longer leads anywhere"
-    return Counter({(moved(path, moves), is_link): count for (path, is_link), count in files.items()}), files_now
+    was, reach = _reach(report.snapshot, config), _reach(after, config)
+    assert reach.good_anchors >= was.good_anchors, "an anchor no longer leads anywhere"
+    assert reach.dead_links <= was.dead_links, "a link no longer leads anywhere"
+    return Counter({(moved(path, moves), is_link): count for (path, is_link), count in was.files.items()}), reach.files
 
 
 def checked_move(report, config, old, new):

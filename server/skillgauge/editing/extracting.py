@@ -141,7 +141,7 @@ def _check_substitutions(skill: Skill, span: Span) -> None:
             raise RefusalError(f"{quoted(argument[0])} takes an argument of the skill, which it does only in SKILL.md.")
 
 
-def _step(skill: Skill, move: Move) -> str:
+def step_for(skill: Skill, move: Move) -> str:
     step, note = _STEPS.get(body_language(skill), _STEPS["en"])
     text = move.span.of(skill.text)
     notes = (
@@ -213,7 +213,7 @@ class _Extraction:
             parts = (self.text_for(span, move.path) for span in (move.span, *borrowed.get(move.path, ())))
             files.append(NewFile(move.path, "\n\n".join(parts) + "\n"))
             kept = (self.text_for(span, ENTRY) for span in borrowed.get(ENTRY, ()) if move.span.holds(span.start))
-            text = "\n\n".join(["", _step(self.scope.skill, move), *kept])
+            text = "\n\n".join(["", step_for(self.scope.skill, move), *kept])
             is_crowded = self.document.text[move.span.end + 1 : move.span.end + 2] not in ("", "\n")
             edits.append(Edit(Span(move.rest, move.span.end), text + "\n" * is_crowded))
         for each in self.own:

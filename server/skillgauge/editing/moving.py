@@ -110,7 +110,9 @@ def moving(scope: Scope, moves: Mapping[str, str]) -> Renaming:
         mention, target = occurrence.reference
         if target.status is Status.MISSING and mention.form not in (*LINK_FORMS, LABEL):
             continue  # it may be a file of the user's project
-        source = moved(occurrence.file.path, moves)
+        source = occurrence.file.path if occurrence.sibling else moved(occurrence.file.path, moves)
+        if source.startswith("../"):
+            continue  # the file leaves the skill, and where its paths will start is unknown
         if edit := repointed(occurrence, source, moved(target.path, moves), resolver):
             edits.append(edit)
     return Renaming((*edits, *following_headings(scope, edits)), moves, tuple(dict.fromkeys(_left(scope, moves))))

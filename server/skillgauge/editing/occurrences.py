@@ -20,6 +20,7 @@ LABEL = "label"  # the form of a path in a link's text, which stands for whateve
 PRESENT = (Status.FOUND, Status.BY_NAME, Status.WRONG_CASE, Status.UNWRITTEN)
 _FOLDER_OF_PATTERN = re.compile(r"(?:[\w.-]++/)++(?=[\w.-]*+[*{<\[$])")
 _SURELY_A_FILE = re.compile(r"-|\.(?:py|sh|md)$")
+_JOINS_A_PATH = re.compile(r"""(?:\s/\s++|\bjoin\([^\n]*, ?|\bwith_name\()["']$""")
 _LONGEST_SCRIPT = 500_000
 
 
@@ -113,14 +114,14 @@ def _in_code(
         target = resolver.resolve(mention, source)
         if target.status not in (Status.FOUND, Status.BY_NAME) or target.path == "." or target.path.startswith(".."):
             continue
-        start, end = mention.span
-        is_string = start > 0 and text[start - 1] in "\"'`" and text[start - 1] == text[end : end + 1]
+        start = mention.span.start
         if resolver.file(target.path) is None:  # code is full of folders that are the user's, and of divisions
             is_sure = bool(mention.prefix or target.head) or mention.path.strip("./").count("/") > 0
         elif "/" in mention.path or mention.prefix:
             is_sure = target.status is Status.FOUND
-        else:  # response.json may be an attribute
-            is_sure = bool(_SURELY_A_FILE.search(mention.path)) or (is_string and is_script)
+        else:  # response.json may be an attribute, and "config.json" the user's
+            is_joined = is_script and _JOINS_A_PATH.search(text, max(0, start - 80), start)
+            is_sure = bool(is_joined or _SURELY_A_FILE.search(mention.path))
         if is_sure:
             yield Reference(mention, target)
 

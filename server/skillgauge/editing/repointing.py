@@ -7,6 +7,7 @@ from skillgauge.editing.occurrences import LABEL, Occurrence
 from skillgauge.facts.paths import in_style_of, relative, spelt
 from skillgauge.facts.references import Resolver, Status
 from skillgauge.model.findings import Edit
+from skillgauge.model.snapshot import ENTRY
 from skillgauge.syntax.mentions import LINK_FORMS
 
 
@@ -35,7 +36,8 @@ def _spelling(occurrence: Occurrence, source: str, path: str, after: Resolver) -
         or (target.base == dirname(occurrence.file.path) and (mention.form in LINK_FORMS or bool(target.base)))
     )
     base = dirname(source) if starts_at_file else "" if target.status is Status.BY_NAME else target.base
-    for written in _candidates(occurrence, source, path, base):
+    on_disk = after.bundle.entry_name if path == ENTRY else path
+    for written in _candidates(occurrence, source, on_disk, base):
         found = after.resolve(mention._replace(path=written), source)
         is_as_good = found.status in (Status.FOUND, Status.UNASKED, target.status)
         if found.path == path and is_as_good and (not starts_at_file or found.base == base):

@@ -23,7 +23,8 @@ _SKILL_BEFORE = re.compile(
     rf"{_SKILL}(?: ?[`*\"'“「]{{1,3}}|\**[:=(：]\** ?[`*\"']{{0,3}})(?:[\w-]++:)?$", re.IGNORECASE
 )
 _COMMAND = re.compile(r"(?:^|[\s`(\"'*|（「：])[/$](?:[\w-]++:)?$")
-_HAND_OFF = re.compile(r"(?:\b(?:use|see|invoke|load|prefer|try) (?:the )?|[`*\[\"'|] ?|\b[\w-]++:)$", re.IGNORECASE)
+_GOES_ON = re.compile(r" (?!(?:and|or|for|to|instead)\b)[A-Za-z]")  # as in "a code-review checklist"
+_HAND_OFF = re.compile(r"(?:\b(?:use|see|invoke|load|prefer|try) |\bthe |[`*\[\"'|] ?|\b[\w-]++:)$", re.IGNORECASE)
 
 
 def check_name(name: str, taken: Collection[str]) -> None:
@@ -119,9 +120,15 @@ def _is_name(file: File, span: Span, is_sibling: bool) -> bool:
         return is_distinctive or (before[-2:-1] == "`" and not re.search(r"\b(?:GET|POST|PUT|DELETE)\b", before))
     if before.endswith(("/", ".", "@")):
         return False
-    if _SKILL_AFTER.match(after) or _SKILL_BEFORE.search(before):
+    is_marked = bool(_HAND_OFF.search(before))
+    # "Leadership skills" are a topic, where "the leadership skill" is this one.
+    if _SKILL_BEFORE.search(before) or (_SKILL_AFTER.match(after) and (is_distinctive or is_marked)):
         return True
     placed = file.document.block_at(span.start)
     is_prose = span.start < file.document.body_start or bool(placed and placed.block.kind in PROSE)
-    is_argument = before.count("`") % 2 and not after.startswith("`")
-    return is_sibling and is_distinctive and is_prose and not is_argument and bool(_HAND_OFF.search(before))
+    is_argument = before.count("`") % 2 and not (after.startswith("`") and re.search(r"`(?:[\w-]++:)?$", before))
+    if not is_distinctive or not is_prose or is_argument:
+        return False
+    if not is_sibling:
+        return bool(placed and placed.block.level) and not _GOES_ON.match(after)
+    return (is_marked and not before.lower().endswith("the ")) or not _GOES_ON.match(after)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skillgauge.audit.run import audit
-from skillgauge.editing.extracting import Move, extracting, planned
+from skillgauge.editing.extracting import Move, extracting, planned, step_for
 from skillgauge.editing.occurrences import Scope
 from skillgauge.editing.refusal import RefusalError
 from skillgauge.editing.sections import Section, sections, top_level
@@ -15,6 +15,7 @@ from skillgauge.facts.tokens import estimate_tokens
 from skillgauge.model.config import Config
 from skillgauge.model.findings import counted
 from skillgauge.model.report import Report, on_scale
+from skillgauge.model.snapshot import Bundle
 from skillgauge.syntax.blocks import Kind
 from skillgauge.syntax.document import Document
 from skillgauge.syntax.memo import derived
@@ -50,6 +51,11 @@ class Suggestion(NamedTuple):
         return f"saves {counted(self.lines, 'line')}, about {self.tokens:,} tokens{points}"
 
 
+class _Outcome(NamedTuple):
+    lines: int
+    points: float
+
+
 def _rarity(skill: Skill, section: Section) -> float:
     """Higher for look-up matter; lower for steps and rules, which every use needs."""
     document, title = skill.document, section.heading.title
@@ -75,11 +81,7 @@ def _candidates(document: Document, limit: int) -> Iterator[Section]:
 
 def suggestions(report: Report, config: Config) -> list[Suggestion]:
     """The best few sections; then, if none is enough alone, as many together as bring the body within its limit."""
-    return _suggestions(report.snapshot.entry.document, report, config)
-
-
-@derived
-def _suggestions(document: Document, report: Report, config: Config) -> list[Suggestion]:
+    document = report.snapshot.entry.document
     scope, limit = Scope(report.snapshot, config), config.rubric.thresholds.body_lines
     excess = len(document.body_lines) - limit
     if excess <= 0:
@@ -99,15 +101,31 @@ def _suggestions(document: Document, report: Report, config: Config) -> list[Sug
     groups: list[tuple[Move, ...]] = [(move,) for move in moves[:_MOST_SINGLE]]
     if (enough or len(moves)) > 1:
         groups.append(tuple(moves[: enough or None]))
-    # An edit makes a stored review stale, so the estimates are compared.
-    points = (audit(report.snapshot, config) if report.stored.items else report).points
-    tokens, found = estimate_tokens(document.text), []
+    known = _outcomes(report.snapshot.bundle, config, report.points, len(document.body_lines))
+    found = []
     for group in groups:
-        try:
-            after = extracting(scope, report, group)[1]
-        except RefusalError:
-            continue
-        shorter = after.snapshot.entry.document
-        lines = len(document.body_lines) - len(shorter.body_lines)
-        found.append(Suggestion(group, lines, tokens - estimate_tokens(shorter.text), on_scale(after.points - points)))
+        key = tuple((move.path, move.section.lines) for move in group)
+        if key not in known:
+            known[key] = _outcome(scope, report, group)
+        if outcome := known[key]:
+            gone = sum(estimate_tokens(document.text[move.rest : move.span.end]) for move in group)
+            tokens = gone - sum(estimate_tokens(step_for(scope.skill, move)) for move in group)
+            found.append(Suggestion(group, outcome.lines, tokens, outcome.points))
     return found
+
+
+@derived
+def _outcomes(bundle: Bundle, config: Config, points: int, lines: int) -> dict[object, _Outcome | None]:
+    """Each costs an audit, so they are kept while typing leaves the score and the body's length alone."""
+    return {}
+
+
+def _outcome(scope: Scope, report: Report, moves: tuple[Move, ...]) -> _Outcome | None:
+    try:
+        after = extracting(scope, report, moves)[1]
+    except RefusalError:
+        return None
+    # An edit makes a stored review stale, so the estimates are compared.
+    before = audit(report.snapshot, scope.config) if report.stored.items else report
+    lines = len(scope.skill.document.body_lines) - len(after.snapshot.entry.document.body_lines)
+    return _Outcome(lines, on_scale(after.points - before.points))

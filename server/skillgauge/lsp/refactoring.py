@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -13,6 +14,8 @@ from skillgauge.lsp.session import Session
 from skillgauge.lsp.workspace_edits import DocumentChange, creations, document_edit, supports, text_edits
 from skillgauge.model.findings import Edit, NewFile, quoted
 from skillgauge.project.siblings import may_hold, sibling_entries
+from skillgauge.project.workspace import absolute
+from skillgauge.syntax.text import composed
 from skillgauge.views.escaping import inert
 
 
@@ -31,6 +34,14 @@ def words_for(skill: OpenSkill, *, by_name: bool) -> set[str]:
     if not by_name:
         return {f"/{snapshot.bundle.folder}/"}
     return {snapshot.bundle.folder, snapshot.entry.document.frontmatter.string("name")} - {""}
+
+
+def _spelt(folder: Path, path: str) -> Path:
+    """Our paths are composed, and a name on disk may not be."""
+    for part in path.split("/"):
+        others = folder.iterdir() if not part.isascii() and folder.is_dir() else ()
+        folder = next((other for other in others if composed(other.name) == part), folder / part)
+    return absolute(folder)
 
 
 class Neighbourhood:
@@ -67,6 +78,10 @@ class Neighbourhood:
             for path, converted in text_edits(skill, own).items()
         ]
 
+    def on_disk(self, moves: Mapping[str, str]) -> dict[Path, Path]:
+        folder = self.skill.folder
+        return {_spelt(folder.path, old): _spelt(folder.path, new) for old, new in moves.items()} if folder else {}
+
     def workspace_edit(
         self,
         capabilities: types.ClientCapabilities,
@@ -78,7 +93,7 @@ class Neighbourhood:
         skill, changed = self.skill, self.document_edits(edits)
         if moves and not supports(capabilities, types.ResourceOperationKind.Rename):
             raise RefusalError("This editor does not let a language server rename files.")
-        renames = [types.RenameFile(skill.uri_of(old), skill.uri_of(new)) for old, new in (moves or {}).items()]
+        renames = [types.RenameFile(uri_of(old), uri_of(new)) for old, new in self.on_disk(moves or {}).items()]
         steps: list[DocumentChange] = [*creations(skill, new_files), *changed, *renames]
         return as_workspace_edit(steps, capabilities)
 

@@ -33,7 +33,7 @@ _EVERY_FILE = types.FileOperationRegistrationOptions(
 class _Sent(NamedTuple):
     """The last rename that we answered. VS Code asks willRenameFiles about it while applying it."""
 
-    moves: set[tuple[Path, Path]]
+    moves: dict[Path, Path]
     uri: str
     version: int | None
     time: float
@@ -54,15 +54,13 @@ class _Renamer:
         taken += (each.entry.document.frontmatter.string("name") for each in near.scope.siblings.values())
         change = renaming(near.scope, renamable_at(near.scope, path, offset), params.new_name, taken)
         edit = near.workspace_edit(self._server.client_capabilities, change.edits, moves=change.moves)
-        if folder := skill.folder:
-            moves = {(folder.disk_path(old), folder.disk_path(new)) for old, new in change.moves.items()}
-            self._sent = _Sent(moves, params.text_document.uri, skill.version_of(path), monotonic())
+        self._sent = _Sent(near.on_disk(change.moves), params.text_document.uri, skill.version_of(path), monotonic())
         self._tell_of_left(change)
         return edit
 
     def _is_our_own(self, moves: dict[Path, Path]) -> bool:
         sent, self._sent = self._sent, None
-        if not sent or sent.moves != set(moves.items()):
+        if not sent or sent.moves != moves:
             return False
         buffer = self._session.buffers.get(sent.uri)
         # Otherwise the author turned the preview down, and now does the same in the file tree.
