@@ -116,6 +116,7 @@ def test_configuration_is_reloaded_and_a_fault_in_it_is_shown_once(client, tmp_p
     changed(client, file, uri, [])
     file.write_text('[rules]\ndead-lnk = "off"\n')
     changed(client, file, uri, ["dead-link"])
+    client.notify("textDocument/didSave", {"textDocument": {"uri": file.as_uri()}})
     client.change(uri, insertion(11, 0, "Now: "))
     client.settle()
     [message] = shown(client)

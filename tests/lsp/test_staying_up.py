@@ -191,6 +191,7 @@ def test_a_rule_that_raises_costs_that_rule_alone_and_stdout_stays_clean(tmp_pat
     with log.open("w") as stream, Wire([sys.executable, "-c", FAULTY, "serve"], stderr=stream) as client:
         client.initialize()
         uri = client.open(entry)
+        assert "error" in client.ask("skillgauge/newSkill", {"name": "A refusal is no crash"})
         for words, codes in [("Break a rule", ["dead-link"]), ("Break it all", [])]:
             for more in ".!":
                 client.change(uri, {"text": skill_text(f"{DEAD_LINK} {words}{more}")})

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any
 
 from lsprotocol import types
@@ -56,6 +57,15 @@ class Protocol(LanguageServerProtocol):
 
     def _refuse(self, message_id: _Id, code: int, message: str) -> None:
         self._send_data({"jsonrpc": "2.0", "id": message_id, "error": {"code": code, "message": message}})
+
+    def _send_handler_result(self, future: Future[Any], *, msg_id: int | str) -> None:
+        """A refusal is an answer, where pygls would log it as a crash."""
+        error = None if future.cancelled() else future.exception()
+        if isinstance(error, JsonRpcException):
+            self._request_futures.pop(msg_id, None)
+            self._send_response(msg_id, error=error.to_response_error())
+        else:
+            super()._send_handler_result(future, msg_id=msg_id)
 
     def receive(self, body: bytes) -> None:
         try:

@@ -64,6 +64,7 @@ class Session:
         self._stale: dict[OpenSkill, None] = {}
         self._configurations: Configurations | None = None
         self._complaints: set[str] = set()
+        self._earlier_complaints: set[str] = set()
         self._failures: set[str] = set()
 
     def locate(self, uri: str) -> tuple[OpenSkill, str] | None:
@@ -245,7 +246,8 @@ class Session:
 
     def reconfigure(self) -> None:
         self._configurations = None
-        self._complaints.clear()
+        # One save can bring several events. A complaint is made again only if its cause went in between.
+        self._earlier_complaints, self._complaints = self._complaints, set()
         for skill in self.skills.values():
             skill.config = self.config_for(skill.folder.path if skill.folder else None)
             self.mark_stale(skill)
@@ -254,8 +256,9 @@ class Session:
 
     def complain(self, message: str) -> None:
         """Show a message once, however often its cause is met."""
-        if message not in self._complaints:
-            self._complaints.add(message)
+        is_new = message not in self._complaints and message not in self._earlier_complaints
+        self._complaints.add(message)
+        if is_new:
             self.protocol.send_plain(types.WINDOW_SHOW_MESSAGE, {"type": 1, "message": f"skillgauge: {inert(message)}"})
 
 
