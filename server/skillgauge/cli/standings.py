@@ -3,9 +3,11 @@
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from skillgauge.audit.library import Library
 from skillgauge.cli.parallel import in_order
 from skillgauge.cli.selection import Job, configurations
-from skillgauge.project.catalogue import Catalogued, catalogued, library_of, standing_in
+from skillgauge.project.built_in import default_config
+from skillgauge.project.catalogue import Catalogued, catalogued, known_around, standing_in
 from skillgauge.rules.library import ALONE, Standing
 
 
@@ -22,6 +24,9 @@ def standings(jobs: list[Job]) -> list[Standing]:
         by_root[job.found.root][job.found.entry] = skill
     found = {}
     for root, skills in by_root.items():
-        library = library_of(root, [skill.card for skill in skills.values()])
+        cards, hosts = [skill.card for skill in skills.values()], default_config().known_hosts
+        library = Library(hosts, cards)
+        if any(library.missing(card.folder, names) for card, names in skills.values() if names):
+            library.around = known_around(root, cards, hosts)  # a search beyond the PATH, so only when it is needed
         found.update({entry: standing_in(library, skill) for entry, skill in skills.items()})
     return [found.get(job.found.entry, ALONE) for job in jobs]

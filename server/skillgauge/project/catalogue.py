@@ -13,7 +13,6 @@ from skillgauge.facts.pitch import pitch_of
 from skillgauge.model.config import Config
 from skillgauge.model.hosts import Host, Hosts
 from skillgauge.model.snapshot import ENTRY
-from skillgauge.project.built_in import default_config
 from skillgauge.project.discovery import Found, discover
 from skillgauge.project.folder import file_of
 from skillgauge.project.workspace import is_within
@@ -139,11 +138,6 @@ def known_around(root: Path, cards: Iterable[Card], hosts: Hosts) -> frozenset[K
         beside_root = discover(wider, lambda message, is_error: None, root.__eq__)
         known.update((found.entry.parent.name.lower(), "") for found in beside_root)
     return frozenset(known)
-
-
-def library_of(root: Path, cards: list[Card]) -> Library:
-    hosts = default_config().known_hosts
-    return Library(hosts, cards, known_around(root, cards, hosts) if len(cards) > 1 else frozenset())
 
 
 def standing_in(library: Library, skill: Catalogued) -> Standing:

@@ -13,7 +13,7 @@ from time import monotonic
 from typing import IO, Any, NamedTuple
 from zlib import crc32
 
-from skillgauge.audit.library import Card, Known
+from skillgauge.audit.library import Card, Known, Library
 from skillgauge.facts.tokens import Layers, token_layers
 from skillgauge.model.config import Config
 from skillgauge.model.findings import Severity
@@ -22,7 +22,7 @@ from skillgauge.model.tables import DataError
 from skillgauge.project import store
 from skillgauge.project.auditing import audit_folder
 from skillgauge.project.built_in import default_config
-from skillgauge.project.catalogue import Catalogued, catalogued, library_of, standing_in
+from skillgauge.project.catalogue import Catalogued, catalogued, known_around, standing_in
 from skillgauge.project.configuration import FILE_NAMES, Configurations
 from skillgauge.project.discovery import Found, discover
 from skillgauge.project.folder import UNLISTED, SkillFolder
@@ -152,7 +152,7 @@ class _Survey:
         return record._replace(summary=summary_of(report), audited=stamp, outside=outside)
 
     def news(self) -> Iterator[Record | Searched]:
-        open_cards = self._request.open_cards
+        open_cards, hosts = self._request.open_cards, default_config().known_hosts
         around, stale = {}, []
         for root in self._request.roots:
             records = []
@@ -160,8 +160,9 @@ class _Survey:
                 records.append(record)
                 if record is not self._known.get(record.entry):
                     yield record
-            library = library_of(Path(root), [open_cards.get(each.entry, each.skill.card) for each in records])
-            around[root] = library.around
+            cards = [open_cards.get(each.entry, each.skill.card) for each in records]
+            around[root] = known_around(Path(root), cards, hosts) if len(cards) > 1 else frozenset()
+            library = Library(hosts, cards, around[root])
             for record in records:
                 if record.entry not in open_cards:
                     standing = standing_in(library, record.skill)

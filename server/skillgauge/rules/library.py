@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from skillgauge.facts.hand_offs import hand_offs, is_accounted_for
 from skillgauge.model.findings import Finding, Fix, Rule, Safety, Severity, counted, quoted, replacing
 from skillgauge.model.snapshot import Snapshot
 from skillgauge.syntax.text import Span
@@ -90,8 +89,7 @@ def _renaming(span: Span, name: str) -> Iterator[Fix]:
 
 
 def library_findings(snapshot: Snapshot, standing: Standing) -> Iterator[Finding]:
-    document = snapshot.entry.document
-    frontmatter = document.frontmatter
+    frontmatter = snapshot.entry.document.frontmatter
     if standing.namesakes:
         name = frontmatter.by_key.get("name")
         yield DUPLICATE_NAME.at(
@@ -114,8 +112,15 @@ def library_findings(snapshot: Snapshot, standing: Standing) -> Iterator[Finding
             f"of {overrun.limit:,}. {overrun.host} {overrun.effect}. Shorten descriptions or move skills out; this one "
             f"is the longest, at {overrun.own:,}.",
         )
+    if standing.missing:
+        yield from _dead_hand_offs(snapshot, standing)
+
+
+def _dead_hand_offs(snapshot: Snapshot, standing: Standing) -> Iterator[Finding]:
+    from skillgauge.facts.hand_offs import hand_offs, is_accounted_for  # its patterns would slow every start
+
     missing = {name: near for name, near in standing.missing if not is_accounted_for(name, snapshot)}
-    for target, span in hand_offs(document) if missing else ():
+    for target, span in hand_offs(snapshot.entry.document):
         if (near := missing.get(target)) is not None:
             advice = f"Did you mean {quoted(near)}?" if near else "Correct the name, or say where to install it from."
             message = (

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 _START_SECONDS = 0.3  # the first file's audit goes first
 _SEARCH_SECONDS = 20.0
+_MODULES = ("facts.hand_offs", "audit.library", "project.catalogue", "project.survey", "lsp.indexing")
 
 
 def _matches(query: str, name: str) -> bool:
@@ -30,8 +32,14 @@ def register(server: Server) -> None:
 
         return Indexer(server)
 
-    def start() -> None:
-        asyncio.get_running_loop().call_later(_START_SECONDS, indexer)
+    def start(modules: tuple[str, ...] = _MODULES, delay: float = _START_SECONDS) -> None:
+        """A module at a time, so that no keystroke waits for all of them."""
+
+        def step() -> None:
+            import_module(f"skillgauge.{modules[0]}")
+            start(modules[1:], 0.005)
+
+        asyncio.get_running_loop().call_later(delay, step if modules else indexer)
 
     server.session.on_initialized.append(start)
 
