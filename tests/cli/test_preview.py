@@ -27,7 +27,7 @@ def preview(cli, tmp_path):
         (skill_text().replace(f"name: {NAME}\n", ""), "slslslssl"),
         (skill_text().replace(f"description: {DESCRIPTION}\n", ""), "slsssssss"),
         (skill_text(name="other"), "slulllsll"),
-        (skill_text(description=LONG), "slslll.ll"),
+        (skill_text(description=LONG), "slslllull"),
         (skill_text(keys="colour: red"), "llslll.ll"),
         ("\ufeff" + skill_text(), ".l.ssl.ll"),
         (skill_text(description="Use when: asked"), "slulluull"),

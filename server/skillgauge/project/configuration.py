@@ -138,9 +138,9 @@ def _confined(own: Settings, outer: Settings, skill: Path) -> Settings:
     return replace(own, config=config, exclude=outer.exclude, remark=remark)
 
 
-def _stamp(path: Path) -> tuple[int, ...]:
+def _stamp(path: str) -> tuple[int, ...]:
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116
     except (OSError, ValueError):
         return ()
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size
@@ -148,7 +148,7 @@ def _stamp(path: Path) -> tuple[int, ...]:
 
 def _stamps(folder: Path) -> object:
     """What changes when the folder's configuration does."""
-    stamps = [_stamp(folder / name) for name in FILE_NAMES]
+    stamps = [_stamp(f"{folder}{os.sep}{name}") for name in FILE_NAMES]
     return (stamps, skill_around(folder)) if any(stamps) else None
 
 
@@ -164,7 +164,7 @@ class Configurations:
         self.isolated = isolated
         self._hosts = hosts
         self._none = Settings(replace(default_config(), suppressions=not isolated))
-        self._found: dict[Path, Settings | None] = {}
+        self._found: dict[Path, Settings] = {}
         self._stamps: dict[Path, object] = {}
         self._with_hosts = cache(lambda config: replace(config, hosts=hosts) if hosts else config)
         self._named = self._none if isolated else None
@@ -180,13 +180,20 @@ class Configurations:
         """The nearest, at or above the folder. Raises DataError."""
         if self._named:
             return self._named
-        for place in (folder, *folder.parents):
-            if place not in self._found:
-                self._stamps[place] = stamps = _stamps(place)
-                self._found[place] = self._read(place) if stamps else None
-            if settings := self._found[place]:
-                return settings
-        return self._none
+        passed = []
+        while folder not in self._found:
+            stamps = _stamps(folder)
+            self._stamps.setdefault(
+                folder, stamps
+            )  # a broken file is read again, and its first stamp must show a change
+            settings = self._read(folder) if stamps else None
+            if settings or folder.parent == folder:
+                self._found[folder] = settings or self._none
+            else:
+                passed.append(folder)
+                folder = folder.parent
+        self._found.update(dict.fromkeys(passed, self._found[folder]))
+        return self._found[folder]
 
     def _read(self, folder: Path) -> Settings | None:
         for path in (folder / name for name in FILE_NAMES):

@@ -57,9 +57,7 @@ def _status(finding: Finding, skill: Skill, host: Host) -> str:
     if not name or (finding.severity is not Severity.ERROR and code != "skill-too-deep"):
         return "loaded"
     fact = host.facts.get(name)
-    return (
-        "unknown" if not fact and code != "description-too-long" else "skipped" if fact and fact.is_fatal else "loaded"
-    )
+    return "unknown" if not fact else "skipped" if fact.is_fatal else "loaded"
 
 
 def _cut(text: str, fact: Fact) -> str:
