@@ -286,3 +286,10 @@ def test_a_diff_of_a_crlf_file_applies(put, cli, tmp_path):
     entry.write_bytes(entry.read_bytes().replace(b"\n", b"\r\n"))
     subprocess.run(["git", "apply"], input=cli("check", "--diff").out.encode(), cwd=tmp_path, check=True)
     assert b'"Reads files. Use when: asked."\r\n' in entry.read_bytes()
+
+
+def test_a_comment_is_kept_when_its_skill_is_checked_alone(put, cli):
+    entry = put("skills/a", PDF, "<!-- skillgauge-disable-file overlapping-descriptions -->") / "SKILL.md"
+    put("skills/b", PDF)
+    assert "unused-suppression" not in cli("check", "skills/a", "--fix", "--unsafe-fixes").out
+    assert "skillgauge-disable-file" in entry.read_text()

@@ -14,7 +14,7 @@ from skillgauge.project.survey import BATCH, Record, Request, Searched, messages
 logger = logging.getLogger(__name__)
 # It gets our module path, and with -P not the working folder, which may be an untrusted repository.
 _PROGRAM = (
-    "import os, signal, sys; sys.path[:] = sys.argv[1:]; hasattr(os, 'nice') and os.nice(10); "
+    "import os, signal, sys; sys.path[:] = sys.argv[1:]; hasattr(os, 'nice') and os.nice(4); "
     "signal.signal(signal.SIGINT, signal.SIG_DFL); from skillgauge.project.survey import main; main()"
 )
 
