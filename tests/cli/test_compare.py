@@ -143,6 +143,14 @@ def test_without_a_repository_or_git(cli, tmp_path, monkeypatch):
     assert "git is needed" in cli("compare", "HEAD").err
 
 
+def test_a_damaged_repository_is_not_taken_for_the_one_around_it(cli, tmp_path):
+    write_skill(tmp_path / "inner")
+    commit_all(tmp_path)
+    (tmp_path / "inner/.git").mkdir()
+    code, _, err = cli("compare", "HEAD", "inner")
+    assert (code, "git says" in err) == (2, True)
+
+
 @pytest.fixture
 def marker(tmp_path):
     """A repository whose configuration makes this file wherever git lets it run a command."""

@@ -38,6 +38,7 @@ def _git(repository: Path, *arguments: str) -> Iterator[subprocess.Popen[bytes]]
     # Within a hook, git's own variables point at the repository that is being committed to.
     environment = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
     environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
+    environment["GIT_CEILING_DIRECTORIES"] = str(repository.parent)  # past a damaged .git lies another tree
     os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"  # or Windows would take a git.exe from the working folder
     command = ["git", "--no-pager", "-c", "core.fsmonitor=", "-C", str(repository), *arguments]
     pipe = subprocess.PIPE
