@@ -77,7 +77,7 @@ def hand_off_at(file: File, offset: int) -> HandOff | None:
 
 def declaration_of(scope: Scope, subject: Subject) -> Place | None:
     if subject.kind == "skill":
-        return Place(subject.path, subject.span)
+        return Place(subject.path, scope.skill.frontmatter.by_key["name"].value.span)
     file = scope.snapshot.file(subject.path)
     is_file = file and not file.path.endswith("/")
     return Place(subject.path, subject.heading.span if subject.heading else _TOP) if is_file else None

@@ -33,12 +33,14 @@ def subject_at(scope: Scope, path: str, offset: int) -> Subject | None:
         return None
     entry = scope.skill.frontmatter.by_key.get("name")
     if path == ENTRY and entry and entry.key_span.start <= offset <= entry.value.span.end:
-        is_on_value = entry.value.span.holds(offset)
-        return Subject("skill", entry.value.span if is_on_value else entry.key_span, scope.skill.name)
+        value = entry.value.span
+        return Subject(
+            "skill", value if value.holds(offset) else Span(entry.key_span.start, value.end), scope.skill.name
+        )
     if reference := occurrences.at(file, scope.resolver, offset):
         mention, target = reference
         if not mention.anchor_span or (mention.path and offset < mention.anchor_span.start):
-            span = mention.span if mention.span.holds(offset) else Span(mention.whole.start, mention.span.end)
+            span = mention.span if mention.span.holds(offset) else mention.whole
             return Subject("path", span, target.path, target.path)
         linked = scope.snapshot.file(target.path)
         heading = heading_of(linked.document, mention.anchor or "") if linked and linked.is_markdown else None
