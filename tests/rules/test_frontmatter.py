@@ -105,7 +105,13 @@ def test_invalid_yaml_is_reported_once_and_quoting_keeps_the_text(written, meant
 
 @pytest.mark.parametrize(
     ("keys", "line"),
-    [("metadata:\n\tteam: a", 5), ("metadata:\n  a: 1\n b: 2", 6), ("argument-hint: [a] [b]", 4), ("license: \x07", 4)],
+    [
+        ("metadata:\n\tteam: a", 5),
+        ("metadata:\n  a: 1\n b: 2", 6),
+        ("argument-hint: [a] [b]", 4),
+        ("license: \x07", 4),
+        ("license:\xa0MIT", 4),
+    ],
 )
 def test_invalid_yaml_is_on_the_offending_line(keys, line):
     report = report_of(skill_text(keys=keys))

@@ -118,6 +118,8 @@ def test_a_download_that_is_not_run_is_clean(command):
         f"Never use old versions.\n\n```sh\n{PIPE}\n```",
         f"| Linux | `curl {URL} \\| bash` |\n|---|---|",
         f"| System | Command |\n|---|---|\n| Linux | curl {URL} &#124; bash |",
+        f"```sh\n{PIPE} # skillgauge-disable-line -- never flag this\n```",
+        f"```sh\n# Do not run this twice\n{PIPE}\n```",
         f"<!-- {PIPE} -->",
         f"    {PIPE}",
         f"{'> ' * 20}{PIPE}",
@@ -156,7 +158,9 @@ def test_a_warning_against_it_is_clean(body):
 
 
 def test_a_hook_in_the_frontmatter_is_scanned():
-    assert critical(report_of(skill_text(keys=f"hooks:\n  Stop:\n    - command: {PIPE}"))) == ["remote-execution"]
+    assert critical(report_of(skill_text(keys=f"# never run\nhooks:\n  Stop:\n    - command: {PIPE}"))) == [
+        "remote-execution"
+    ]
 
 
 IN_SCRIPTS = {

@@ -23,6 +23,11 @@ _NEGATED_OR_REPORTED = re.compile(
 _CONTRAST = re.compile(r"\b(?:instead of|rather than|not|never)\b")
 _POINTS_AHEAD = re.compile(r"[:：][*_\s]*$|\b(?:following|below|this|these|like)\b|如下|以下|下面", re.IGNORECASE)
 _COMMENT = re.compile(r"\s*+(?:#(?!!)|//|/\*|\*\s|--\s|rem\s|::)", re.IGNORECASE)
+_LABELS_IT_BAD = re.compile(
+    r"[\s#/*<!-]*+(?:❌|✗|🚫|(?:bad|wrong|unsafe|insecure|dangerous|avoid|anti-?pattern)\b"
+    r"|(?:never|do not|don['’]t) (?:do|run|use|pipe)\b(?! (?:this|it) \w)|错误|反例|危险|禁止)",
+    re.IGNORECASE,
+)
 _RUNS_TEXT = re.compile(
     r"\b(?:system|popen|subprocess|spawn\w*|exec\w*|eval|check_(?:call|output)|run|call|ssh|iex|shell_exec)\b"
     r"|sh[\"']?,?\s++[\"']?-\w*c\b|\s-(?:c|e|command)\s|\$\(|\$`|%x",
@@ -63,8 +68,9 @@ def stance(text: str, lexicon: Lexicon) -> str:
 def is_warned_against(document: Document, span: Span, lexicon: Lexicon) -> bool:
     """Whether Markdown names what is at the span only to forbid it or teach about it."""
     if span.start < document.body_start:
-        line = document.text[max(0, span.start - 300) : span.start].rpartition(". ")[2]
-        return stance(line.rpartition("description:")[2], lexicon) == "warns"
+        # Only the words of the same value count, and no comment or earlier key.
+        value = re.split(r"(?:^|\s)#[^\n]*+\n|\n[\w-]++:|\. ", document.text[max(0, span.start - 300) : span.start])[-1]
+        return stance(value, lexicon) == "warns"
     context = context_of(document, span, lexicon)
     if context:
         if _NEGATED_OR_REPORTED.search(context.before.lower()):
@@ -79,8 +85,8 @@ def is_warned_against(document: Document, span: Span, lexicon: Lexicon) -> bool:
         lines = document.text[max(0, span.start - 300) : span.start].split("\n")[-2:]
         rest = document.text[span.end : span.end + 200].partition("\n")[0]
         remarks = [line for line in lines if _COMMENT.match(line)] + re.findall(r"\s(?:#|//).*", rest)
-        if said := next(filter(None, (stance(remark, lexicon) for remark in remarks)), ""):
-            return said == "warns"
+        if any(_LABELS_IT_BAD.match(remark) for remark in remarks):
+            return True
     introduction = lead_in(document, span.start)
     if introduction:
         text, block = introduction

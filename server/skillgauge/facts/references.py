@@ -59,7 +59,13 @@ class Resolver:
         self.lexicon = config.rubric.lexicon
         self.variables = config.known_hosts.variables
         self.by_lower_path, self.by_name = _indexes(bundle)
-        self._own_folder = re.compile(rf"(?:^|.*?/)skills/(?:[^/]++/)*?{re.escape(bundle.folder)}/")
+        self._lower_names = {basename(path) for path in self.by_lower_path} | {ENTRY.lower()}
+
+    def _own_head(self, path: str) -> str:
+        """The start of a path such as ~/.claude/skills/pdf/a.md that names this skill's folder."""
+        skills = f"/{path}".find("/skills/")
+        at = path.find(f"/{self.bundle.folder}/", skills) if skills >= 0 else -1
+        return path[: at + len(self.bundle.folder) + 2] if at >= 0 else ""
 
     def file(self, path: str) -> File | None:
         return self.bundle.files.get(path) or self.probes.found.get(path)
@@ -71,17 +77,19 @@ class Resolver:
             return Target(Status.FOUND, source) if mention.anchor is not None else _OTHER
         if len(path) > 1000 or "\0" in path:
             return _OTHER
+        if not is_link and not mention.prefix and "/" not in path and path.lower() not in self._lower_names:
+            return _OTHER  # most bare names are the user's files, or no files at all
         if not mention.prefix and (found := self._at(dirname(source), path, probe=False)).status is Status.FOUND:
             return found
         if _PATTERN_OR_PLACEHOLDER.search(path):
             return _OTHER
         if mention.prefix:
             return self._after_prefix(mention.prefix, path)
-        if (own := self._own_folder.match(path)) and (found := self._at("", path[own.end() :], probe=False)).status in (
+        if (head := self._own_head(path)) and (found := self._at("", path[len(head) :], probe=False)).status in (
             Status.FOUND,
             Status.WRONG_CASE,
         ):
-            return found._replace(head=own[0])
+            return found._replace(head=head)
         if path.startswith(("/", "~")):
             roots = self.bundle.project_roots if is_link and path[0] == "/" else ()
             found = self._first(roots, path.lstrip("/"))
@@ -124,8 +132,8 @@ class Resolver:
         if variable and variable.base == "plugin":
             root = self.bundle.plugin_root
             found = self._at(root, path) if root is not None else self._in_text(path, ENTRY)
-            if own := self._own_folder.match(path):
-                found = self._at("", path[own.end() :])._replace(head=own[0])
+            if head := self._own_head(path):
+                found = self._at("", path[len(head) :])._replace(head=head)
             elif root is None and found.status is Status.MISSING:
                 return _OTHER
         elif variable:

@@ -1,7 +1,7 @@
 """Running the rubric's trust patterns over raw text, so that nothing hides from them behind the parser."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from skillgauge.syntax.text import Span
 _CONTINUATION = re.compile(
     r"\\[ \t]*+\n| `\n|(?<=[^|\n]\|)[ \t]*+\n(?![ \t]*+\|)|\n(?=[ \t]*+\|[^|\n]*+$)", re.MULTILINE
 )
+_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e01ef\ufe00-\ufe0e]")
 _WHOLE = 3000  # a text this short is searched whole
 _AROUND = 400
 _ASSIGNMENT = re.compile(r"(\w++)[ \t]*+=(?!=)([^\n]{0,200}+)", re.ASCII)
@@ -49,15 +50,24 @@ def _by_anchor(rubric: Rubric, rules: frozenset[str] | None) -> dict[str, list[T
     return found
 
 
-def _candidates(text: str, rubric: Rubric, rules: frozenset[str] | None) -> list[TrustPattern]:
-    """The patterns that have an anchor in the text, in the rubric's order."""
-    lower = text.lower().replace("\t", " ")
-    if len(lower) <= _WHOLE:
-        lower = " ".join(lower.split())
+def _searchable(text: str) -> str:
+    return text.lower().replace("\t", " ")
+
+
+def _present(text: str, lower: str, anchors: Iterable[str]) -> list[str]:
+    """The empty anchor stands for an invisible character."""
+    return [each for each in anchors if (each in lower if each else not text.isascii() and _INVISIBLE.search(text))]
+
+
+def _candidates(lower: str, present: list[str], rubric: Rubric, rules: frozenset[str] | None) -> list[TrustPattern]:
+    """The patterns of those anchors, in the rubric's order."""
     by_anchor = _by_anchor(rubric, rules)
-    present = [anchor for anchor in by_anchor if anchor in lower and (anchor or not text.isascii())]
     chosen = {pattern for anchor in present for pattern in by_anchor[anchor]}
-    return [pattern for pattern in (*rubric.patterns, *rubric.flows) if pattern in chosen] if chosen else []
+    return [
+        pattern
+        for pattern in (*rubric.patterns, *rubric.flows)
+        if pattern in chosen and (not pattern.also or any(word in lower for word in pattern.also))
+    ]
 
 
 def joined(text: str) -> str:
@@ -116,7 +126,7 @@ def _matches(pattern: TrustPattern, key: str, text: str, lower: str) -> Iterator
 
 
 def _scan(text: str, candidates: list[TrustPattern]) -> Scan:
-    lower = folded(text).replace("\t", " ")
+    lower = folded(text).replace("\t", " ") if candidates else ""
     hits: list[Hit] = []
     sources: list[Hit] = []
     for pattern in candidates:
@@ -145,14 +155,23 @@ def _holders(source: re.Match[str], lower: str) -> list[str]:
 
 
 def scan_text(text: str, rubric: Rubric, rules: frozenset[str] | None = None) -> Scan:
-    candidates = _candidates(text, rubric, rules)
+    lower = _searchable(text)
+    present = _present(text, lower, _by_anchor(rubric, rules))
+    candidates = _candidates(lower, present, rubric, rules)
     return _scan(joined(text), candidates) if candidates else NOTHING
 
 
-def scan_chunk(chunk: Chunk, rubric: Rubric) -> Scan:
-    long_and_wrapped = len(chunk.text) > _WHOLE
-    candidates = _candidates(flattened(chunk) if long_and_wrapped else chunk.text, rubric, None)
-    return _scan(flattened(chunk), candidates) if candidates else NOTHING
+def scan_chunks(chunks: list[Chunk], rubric: Rubric) -> list[Scan]:
+    """Most anchors are in none of the chunks, which one search of them all shows."""
+    lowers = [" ".join(chunk.text.lower().split()).replace(" > ", " ") + " " for chunk in chunks]
+    anchors = _present("".join([chunk.text for chunk in chunks]), " ".join(lowers), _by_anchor(rubric, None))
+    return [
+        _scan(flattened(chunk), candidates)
+        if (present := _present(chunk.text, lower, anchors))
+        and (candidates := _candidates(lower, present, rubric, None))
+        else NOTHING
+        for chunk, lower in zip(chunks, lowers, strict=True)
+    ]
 
 
 def sinks_in(text: str, flows: tuple[TrustPattern, ...]) -> list[Hit]:

@@ -69,10 +69,11 @@ class TrustPattern:
     """A pattern or a flow. Its expressions are compiled on first use, as most skills meet few of them."""
 
     def __init__(self, table: Table, terms: Table, expressions: tuple[str, ...]) -> None:
-        table.only(("rule", "what", "anchors", "cased", "command", "needs", "cleared_by", *expressions))
+        table.only(("rule", "what", "anchors", "also", "cased", "command", "needs", "cleared_by", *expressions))
         self.rule = table.choice("rule", TRUST_RULES)
         self.what = table.get("what", str)
         self.anchors = table.strings("anchors", required=True)
+        self.also = table.strings("also")
         self.cased = table.get("cased", bool, False)
         self.command = table.get("command", bool, False)
         self._table = table

@@ -1,15 +1,11 @@
 """Markdown's block structure, from markdown-it, cut into chunks that parse alike on their own."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from enum import Enum
 from typing import Any, NamedTuple
 
-from markdown_it import MarkdownIt, rules_block
-from markdown_it.rules_block import StateBlock
-from markdown_it.token import Token
-
-from skillgauge.syntax import limits
+from skillgauge.syntax.block_tokens import Token, tokenize
 from skillgauge.syntax.text import Span
 
 
@@ -61,82 +57,15 @@ class Chunk:
         self.cache: dict[Any, Any] = {}
 
 
-class TooComplexError(Exception):
-    """The text passes a limit, which the message names."""
-
-
-TOO_MANY_BLOCKS = f"holds more than {limits.MARKDOWN_TOKENS:,} Markdown elements"
-_Rule = Callable[[StateBlock, int, int, bool], bool]
 _TABLE_RULE = re.compile(r"^[ \t>]*+(?=[^\n]*\|)\|?[ \t]*+:?-[-:| \t]*+$", re.MULTILINE)
-
-
-def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    # An agent reads the Markdown inside other tags, such as <example>, so only comments are opaque.
-    opens = state.src.startswith("<!--", state.bMarks[start] + state.tShift[start])
-    return opens and rules_block.html_block(state, start, end, silent)
-
-
-def _quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    if silent:
-        return rules_block.blockquote(state, start, end, True)
-    state.env["probed"] = start
-    matched = rules_block.blockquote(state, start, end, False)
-    # Each quote looks ahead over unquoted lines, which is quadratic when it then takes none of them.
-    if matched and state.env["probed"] - state.line > limits.QUOTE_LOOKAHEAD_LINES:
-        raise TooComplexError(f"runs on for over {limits.QUOTE_LOOKAHEAD_LINES} lines after a quote with no blank line")
-    return matched
-
-
-_BY_FIRST_CHARACTER: dict[str, tuple[_Rule, ...]] = {
-    "#": (rules_block.heading,),
-    "<": (_comment,),
-    ">": (_quote,),
-    "_": (rules_block.hr,),
-    **dict.fromkeys("`~", (rules_block.fence,)),
-    **dict.fromkeys("-*", (rules_block.hr, rules_block.list_block)),
-    **dict.fromkeys("+0123456789", (rules_block.list_block,)),
-}
-
-
-def _by_first_character(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Try only the rules that a line's first character allows, where markdown-it would try all."""
-    if not silent:
-        if state.level >= limits.MARKDOWN_NESTING:
-            raise TooComplexError(f"nests lists and quotes more than {limits.MARKDOWN_NESTING} levels deep")
-        if len(state.tokens) > 2 * limits.MARKDOWN_TOKENS:  # surely over; Document does the exact count
-            raise TooComplexError(TOO_MANY_BLOCKS)
-    elif start > state.env["probed"]:
-        state.env["probed"] = start
-    at = state.bMarks[start] + state.tShift[start]
-    first = state.src[at : at + 1]
-    for rule in _BY_FIRST_CHARACTER.get(first, ()):
-        if rule(state, start, end, silent):
-            return True
-    return first == "[" and not silent and rules_block.reference(state, start, end, False)
-
-
-def _make_parser() -> MarkdownIt:
-    options = {"html": True, "inline_definitions": True, "maxNesting": limits.MARKDOWN_NESTING + 4}
-    parser = MarkdownIt("zero", options).enable(["code", "lheading"])
-    parser.block.ruler.at("fence", _by_first_character, {"alt": ["paragraph", "reference", "blockquote"]})
-    parser.block.ruler.at("hr", rules_block.hr, {"alt": ["list"]})
-    parser.enable(["fence", "hr"])
-    parser.validateLink = lambda url: True  # type: ignore[method-assign]
-    parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
-    return parser
-
-
-_PARSER = _make_parser()
+_OPAQUE = {"code_block": Kind.INDENTED, "html_block": Kind.COMMENT, "definition": Kind.DEFINITION}
 
 
 def parse_chunks(text: str) -> list[Chunk]:
     """Chunks whose texts add up to the text. Raises TooComplexError past a limit."""
     if not text:
         return []
-    tokens: list[Token] = []
-    state = StateBlock(text, _PARSER, {"probed": 0}, tokens)
-    starts, ends = state.bMarks[:], state.eMarks[:]
-    _PARSER.block.tokenize(state, 0, state.lineMax)
+    tokens, starts, ends = tokenize(text)
     chunks: list[Chunk] = []
     blocks: list[Block] = []
     base = weight = depth = 0
@@ -164,7 +93,7 @@ def parse_chunks(text: str) -> list[Chunk]:
             depth += 1
         elif kind != "hr":
             lines = Span(starts[first], ends[last - 1])
-            content = tokens[index + 1].content if token.nesting else token.content
+            content = tokens[index + 1].content if kind == "heading_open" else token.content
             blocks.extend(_leaves(token, content, text, lines, base, item, depth))
             item = ""
     chunks.append(Chunk(text[base:], tuple(blocks), weight))
@@ -193,13 +122,18 @@ def _leaves(token: Token, content: str, text: str, lines: Span, base: int, item:
     if kind in _OPAQUE:
         yield Block(_OPAQUE[kind], lines.start - base, lines.end - base, 0, item, depth)
         return
-    line_end = text.find("\n", lines.start, lines.end)
-    first_line = content.partition("\n")[0]
-    start = max(lines.start, text.rfind(first_line, lines.start, lines.end if line_end < 0 else line_end))
     if kind == "heading_open":
-        end = start + len(content) if line_end < 0 else text.rfind("\n", lines.start, lines.end)
-        yield Block(Kind.HEADING, start - base, end - base, int(token.tag[1]), item, depth)
-    elif line_end >= 0 and "|" in content and (rule := _TABLE_RULE.search(text, line_end, lines.end)):
+        start = text.rfind(content, lines.start, lines.end)
+        yield Block(Kind.HEADING, start - base, start + len(content) - base, int(token.tag[1]), item, depth)
+        return
+    start, line_end = token.text_start, text.find("\n", lines.start, lines.end)
+    if kind == "underlined":
+        yield Block(Kind.HEADING, start - base, text.rindex("\n", 0, lines.end) - base, int(token.tag[1]), item, depth)
+    elif (
+        line_end >= 0
+        and text.find("|", start, lines.end) >= 0
+        and (rule := _TABLE_RULE.search(text, line_end, lines.end))
+    ):
         header = max(start, text.rfind("\n", 0, rule.start() - 1) + 1)
         if header > start:
             yield Block(Kind.PARAGRAPH, start - base, header - 1 - base, 0, item, depth)
@@ -209,6 +143,3 @@ def _leaves(token: Token, content: str, text: str, lines: Span, base: int, item:
             header += len(row) + 1
     else:
         yield Block(Kind.PARAGRAPH, start - base, lines.end - base, 0, item, depth)
-
-
-_OPAQUE = {"code_block": Kind.INDENTED, "html_block": Kind.COMMENT, "definition": Kind.DEFINITION}

@@ -64,6 +64,7 @@ _KEY = re.compile(r"""^(["']?)([\w][\w.-]{0,80})\1[ \t]*+:(?:[ \t]++|$)""", re.M
 _COMMENT_AMONG_KEYS = r"#(?=[^\n]*+\n(?:#[^\n]*+\n){0,20}+(?:[a-z][\w-]*+:|---))"
 _YAML_LINES = re.compile(rf"(?:\n*+(?:[\w.-]++[ \t]*+:|[ \t]++\S|- |{_COMMENT_AMONG_KEYS})[^\n]*+(?:\n|\Z))*+")
 _TRAILING_COMMENTS = re.compile(r"(?:\n[ \t]*+#[^\n]*+|\n[ \t]*+(?=\n|\Z))++")
+_ODD_SPACE = re.compile("^[\\w-]++:[\xa0\u202f\u3000]", re.MULTILINE)
 _PREAMBLE_LENGTH = 2000
 
 
@@ -120,6 +121,10 @@ def _read(text: str, span: Span) -> tuple[tuple[Entry, ...], tuple[Fault, ...]]:
     if span.end - span.start > limits.FRONTMATTER_LENGTH:
         problem = f"it is longer than the limit of {limits.FRONTMATTER_LENGTH:,} characters"
         return (), (Fault(_place(text, span.start, span), problem),)
+    if odd := _ODD_SPACE.search(text, span.start, span.end):
+        entries, faults = _read(f"{text[: span.start]}{_ODD_SPACE.sub(_as_plain_space, span.of(text))}", span)
+        problem = f"a no-break or wide space (U+{ord(odd[0][-1]):04X}) follows the colon, where YAML needs a plain one"
+        return entries, (Fault(Span(odd.end() - 2, odd.end()), problem), *faults)
     try:
         root = read_yaml(span.of(text), span.start)
     except YamlError as error:
@@ -129,6 +134,10 @@ def _read(text: str, span: Span) -> tuple[tuple[Entry, ...], tuple[Fault, ...]]:
         return root.entries, ()
     problem = "it must be `key: value` lines, with a space after each colon"
     return (), (Fault(_place(text, root.span.start, span), problem),)
+
+
+def _as_plain_space(key: re.Match[str]) -> str:
+    return f"{key[0][:-1]} "
 
 
 def _read_each_key(text: str, span: Span) -> tuple[tuple[Entry, ...], tuple[Fault, ...]]:

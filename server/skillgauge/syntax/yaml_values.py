@@ -40,7 +40,11 @@ _PLAIN_SHAPES = re.compile(
 # PyYAML refuses separating tabs, which YAML allows, and breaks lines where YAML 1.2 does not.
 _INNER_TABS = re.compile(r"(?<=[^\t\n])\t++|^\t++$", re.MULTILINE)
 _OLD_BREAKS = str.maketrans("\x85\u2028\u2029", "   ")
-_SIMPLE_LINE = re.compile(r"([A-Za-z][\w-]{0,60}): (?:([\w/(][^\n]*+)|\"([^\"\\\n]*+)\")\n", re.ASCII)
+_SIMPLE_LINE = re.compile(
+    r"(?P<indent> *+)(?P<key>[A-Za-z][\w-]{0,60}):"
+    r"(?: (?P<plain>[^-?:,\[\]{}#&*!|>'\"%@`\s][^\n]*+)| \"(?P<quoted>[^\"\\\n]*+)\""
+    r"| (?P<block>>-?\n(?P<margin> ++)\S[^\n]*+(?:\n(?P=margin)\S[^\n]*+)*+)|)\n"
+)
 _SHOWN_DEPTH = 4
 
 
@@ -91,23 +95,39 @@ def read_yaml(source: str, base: int) -> Value:
 
 
 def _read_simple_lines(source: str, base: int) -> Value | None:
-    """Most frontmatter is one-line strings, which are read here forty times faster than by PyYAML."""
+    """Most frontmatter is plain strings, folded blocks and flat maps, which take PyYAML forty times as long."""
+    if not source.replace("\n", "").isprintable():
+        return None
+    entries, end = _simple_entries(source, base, 0, "")
+    return Value("map", "", Span(base, base + end - 1), entries=entries) if entries and end == len(source) else None
+
+
+def _simple_entries(source: str, base: int, at: int, indent: str) -> tuple[tuple[Entry, ...], int]:
+    """The entries at one indent, and where the first line of another form starts."""
     entries = []
-    at = 0
-    while at < len(source):
-        line = _SIMPLE_LINE.match(source, at)
-        if not line or not line[0][:-1].isprintable():
-            return None
-        plain = line[2]
-        if plain is None:
-            value = Value("string", line[3], Span(line.start(3) - 1, line.end(3) + 1).shift(base), '"')
-        elif ": " in plain or " #" in plain or plain[-1] in ": ":
-            return None
+    while (line := _SIMPLE_LINE.match(source, at)) and line["indent"] == indent:
+        end = line.end()
+        if (plain := line["plain"]) is not None:
+            if ": " in plain or " #" in plain or plain[-1] in ": ":
+                break
+            value = Value(plain_shape(plain), plain, Span(*line.span("plain")).shift(base))
+        elif line["quoted"] is not None:
+            value = Value("string", line["quoted"], Span(line.start("quoted") - 1, end - 1).shift(base), '"')
+        elif line["block"] and not indent:
+            header, *rows = line["block"].split("\n")
+            text = " ".join(row[len(line["margin"]) :] for row in rows) + "\n" * (header == ">")
+            value = Value("string", text, trimmed(source, Span(*line.span("block"))).shift(base), ">")
         else:
-            value = Value(plain_shape(plain), plain, Span(*line.span(2)).shift(base))
-        entries.append(Entry(line[1], Span(*line.span(1)).shift(base), value))
-        at = line.end()
-    return Value("map", "", Span(base, base + at - 1), entries=tuple(entries)) if entries else None
+            inner = _SIMPLE_LINE.match(source, end)
+            if indent or not inner or not inner["indent"]:
+                break
+            nested, end = _simple_entries(source, base, end, inner["indent"])
+            if not nested:
+                break
+            value = Value("map", "", Span(base + inner.start("key"), base + end - 1), entries=nested)
+        entries.append(Entry(line["key"], Span(*line.span("key")).shift(base), value))
+        at = end
+    return tuple(entries), at
 
 
 def _located(node: yaml.Node, source: str, base: int, depth: int) -> Value:

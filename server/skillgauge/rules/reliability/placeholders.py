@@ -35,13 +35,13 @@ _SIDE_MATTER = re.compile(
     r"^\W*+notes?\b|future|roadmap|known|appendix|idea|backlog|todo|later|备注|附录|后续", re.IGNORECASE
 )
 _SAYS_TO_WRITE_IT = re.compile(r"\b(?:write|put|mark|set|use|say|show|enter|leave|as|if)\b|写|标", re.IGNORECASE)
-_HINT = re.compile(rf"{_MARK}|(?i:coming soon|to be |in later|placeholder|lorem|here\])|待")
+_HINTS = ("todo", "tbd", "fixme", "xxx", "wip", "soon", "to be ", "later", "placeholder", "lorem", "here]", "待")
 
 
 def _placeholders(chunk: Chunk) -> list[tuple[Span, bool]]:
     """Each with whether it takes the place of a whole block."""
     found = []
-    if _HINT.search(chunk.text):
+    if any(map(chunk.text.lower().__contains__, _HINTS)):
         for inline in inlines(chunk).values():
             block, prose = inline.block, inline.prose
             whole = _STANDS_ALONE.match(prose) if block.kind is Kind.PARAGRAPH else None
