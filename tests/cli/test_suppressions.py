@@ -113,7 +113,8 @@ def test_no_comment_is_offered_that_would_not_work():
         skill_text("Read `references/catalog.md` first {comment}\nand check the table."),
         skill_text("- `other` — its\n  `references/catalog.md` is the place {comment}\n  to check it."),
         skill_text("{comment}\n\nDone."),
-        skill_text(keys="{remark}allowed-tools: Bash(*)"),
+        skill_text(steps="{comment}\n"),
+        skill_text(keys="argument-hint: [a] [b]\n{remark}allowed-tools: Bash(*)"),
     ],
 )
 def test_a_comment_never_raises_the_score(text):
