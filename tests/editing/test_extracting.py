@@ -37,6 +37,11 @@ def test_links_are_rebased_and_commands_are_not():
     assert after.file("references/part.md").text == f"## Part\n\n{rebased}\n{others}\n"
 
 
+def test_a_path_that_leaves_the_skill_is_rebased_for_reading_but_not_for_running():
+    after = extracted("## Part\n\nRead `../../agents/judge.md`. Run `python ../../tools/a.py`.")
+    assert "Read `../../../agents/judge.md`. Run `python ../../tools/a.py`" in after.file("references/part.md").text
+
+
 def test_anchors_are_repointed_in_both_directions():
     part = '## Part\n\n[in](#notes) [out](#notes-1)\n\n### Notes\n\n<a id="own"></a>Text.'
     after = extracted(f"[a](#part) [b](#own) [c](#notes-1)\n\n{part}\n\n## Notes", {"b.md": "[d](SKILL.md#notes)"})

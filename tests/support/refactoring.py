@@ -89,9 +89,9 @@ def checked_move(report, config, old, new):
 
 
 def _lines(*contents):
-    """Apart from where links lead."""
+    """Apart from where links lead, and how far up a path starts."""
     lines = (_DESTINATION.sub(r"\1", line).strip() for content in contents for line in content.split("\n"))
-    return Counter(re.sub(r"[\w./-]*\.md#[\w-]+", "", line) for line in lines if line)
+    return Counter(re.sub(r"[\w./-]*\.md#[\w-]+|\.\./", "", line) for line in lines if line)
 
 
 def checked_extraction(report, config, *sections):

@@ -35,6 +35,8 @@ def _spelling(occurrence: Occurrence, source: str, path: str, after: Resolver) -
         not mention.path
         or (target.base == dirname(occurrence.file.path) and (mention.form in LINK_FORMS or bool(target.base)))
     )
+    if (mention.role or mention.form == "command") and not starts_at_file and path == target.path and path[:3] == "../":
+        return None
     base = dirname(source) if starts_at_file else "" if target.status is Status.BY_NAME else target.base
     on_disk = after.bundle.entry_name if path == ENTRY else path
     for written in _candidates(occurrence, source, on_disk, base):
