@@ -240,3 +240,20 @@ def test_reflection_never_sees_the_held_out_tasks_and_a_killed_run_resumes_to_th
     resumed = optimize(skill, *arguments, "--resume")
     assert json.dumps(resumed).replace("/cut", "/whole") == json.dumps(whole)
     assert (len(runner.calls), len(model.calls)) == (calls + 1, 2)
+
+
+def test_a_run_whose_baseline_failed_tries_again_when_resumed(cli, optimize, tmp_path):
+    tasks = [{"prompt": "Say it.", "assertions": [{"type": "contains", "value": "it"}]}] * 2
+    skill = write_skill(tmp_path, files={"evals/evals.json": json.dumps({"evals": tasks})})
+    runner = Script(tmp_path, "print('it') if call else sys.exit('Down')")
+    flags = "--objective", "eval", "--runner-command", runner.command, "--samples", 1
+    ran = cli("optimize", skill, *flags)
+    assert ran.code == 2 and "Down" in ran.err and "--resume" in ran.err
+    assert optimize(skill, *flags, "--resume")["before"] == 100
+
+
+def test_a_models_result_is_applied_later_without_the_model(optimize, skill, tmp_path):
+    model = replying(tmp_path, proposing(add("4. Never invent a change.")))
+    optimize(skill, "--model-command", model.command, "--epochs", 1)
+    assert optimize(skill, "--resume", "--apply")["applied"] and len(model.calls) == 1
+    assert (skill / "SKILL.md").read_text() == skill_text() + "4. Never invent a change.\n"

@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from skillgauge.lab.masking import masked
 from skillgauge.lab.outcomes import outcome_figure
 from skillgauge.project import content
+from skillgauge.project.built_in import default_config
 from tests.lab.scripted import ITEMS, QUOTE, Script, completion, endpoint, items, judged, qualities, replying
 from tests.support.skills import skill_text, write_skill
 
@@ -72,6 +74,8 @@ def test_a_review_replaces_the_estimates_until_the_skill_is_edited(cli, review, 
     [
         ("references/a.md", True),
         ("assets/page.html", True),
+        ("references/google-workspace/mail.md", True),
+        ("data/scores.json", True),
         ("assets/logo.png", True),
         ("evals/evals.json", False),
         ("review.json", False),
@@ -286,6 +290,9 @@ def test_outcome_figures_in_the_skill_cap_the_confidence(review, tmp_path):
         ("实测通过率 95%", True),
         ("Score each answer from 0 to 5.", False),
         ("Stop when the pass rate is 100%.", False),
+        ("Pass rate >= 95%", False),
+        ("| > 80% pass rate | 100% pass rate required |", False),
+        ("Report {composite_score}/100.", False),
         ("Keep coverage above 80%.", False),
     ],
 )
@@ -375,3 +382,11 @@ def test_without_the_sdk_an_endpoint_says_what_to_do(cli, skill, monkeypatch):
     monkeypatch.setitem(sys.modules, "openai", None)
     with endpoint(None) as (url, _):
         assert "`openai` extra" in cli("review", skill, "--endpoint", url, "--model", "m").err
+
+
+def test_a_private_key_is_masked_whole_and_a_mention_of_one_hides_nothing():
+    rubric, line = default_config().rubric, "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC" * 2
+    key = f"-----BEGIN PRIVATE KEY-----\n{line}\n{line[::-1]}\nq8Zt==\n-----END PRIVATE KEY-----\nAfter."
+    assert masked(key, rubric).split("\n") == ["[secret removed]", "", "", "", "-----END PRIVATE KEY-----", "After."]
+    mention = "Look for -----BEGIN RSA PRIVATE KEY----- in each file.\nThen report it."
+    assert masked(mention, rubric) == mention

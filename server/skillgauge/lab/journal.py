@@ -65,12 +65,15 @@ class Journal:
     def write(self, name: str, value: object) -> None:
         self.write_text(name, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
 
-    def remembered(self, name: str, compute: Callable[[], Any]) -> Any:
-        if self.at(name).exists():
-            return read_json(self.at(name))
-        value = compute()
-        self.write(name, value)
-        return value
+    def remembered(self, name: str, compute: Callable[[], dict[str, Any]], *keys: str) -> dict[str, Any]:
+        """What an earlier run computed, which must have the keys; or else what is computed and written now."""
+        if not self.at(name).exists():
+            self.write(name, value := compute())
+            return value
+        found = read_json(self.at(name))
+        if not isinstance(found, dict) or not all(key in found for key in keys):
+            raise LabError(f"{self.at(name)} is damaged. Delete it, and that step will be run again.")
+        return found
 
     def manifest(self, kind: str) -> dict[str, Any]:
         if not self.at(_MANIFEST).exists():

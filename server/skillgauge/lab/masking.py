@@ -16,11 +16,14 @@ _CREDENTIALS = frozenset(("live-credential", "possible-credential"))
 _SECRET_SUFFIXES = frozenset((".env", ".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".kdbx", ".ppk"))
 _SECRET_NAME = re.compile(
     r"\.env.*|\.(?:netrc|npmrc|pypirc|pgpass)|id_(?:rsa|dsa|ecdsa|ed25519)"
-    r"|(?:credentials?|secrets?|tokens?|client_secret[^.]*+|service[-_]account[^.]*+)(?:\.(?:json|ya?ml|toml|ini|txt))?"
+    r"|(?:credentials?|secrets?|token|client_secret[^.]*+|service[-_]account[^.]*+)(?:\.(?:json|ya?ml|toml|ini|txt))?"
 )
 # Wider than the audit's patterns: a value masked by mistake costs nothing.
 _ALWAYS = re.compile(
-    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----((?:[^-]|-(?!----))*+)|://[^\s/:@]{1,100}+:([^\s/@$<{]{4,200}+)@"
+    r"PRIVATE KEY[A-Z ]{0,6}+-----"
+    r"""((?:(?:[\s"',>#]|\\[rn]){0,40}+(?:[\w+/=]{32,}+|[\w+/=]++(?=(?:\s|\\n)*+-----)))++)"""
+    r"|://[^\s/:@]{1,100}+:([^\s/@$<{]{4,200}+)@",
+    re.ASCII,
 )
 _IF_RANDOM = re.compile(
     r"""(?:key|token|secret|passw(?:or)?d|bearer|basic)["']?+[ \t:=]{1,10}+["']?+([\w+/.=!@#%^&*~-]{12,2000}+)""",

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from posixpath import basename
+from posixpath import basename, dirname
 from typing import NamedTuple
 
 from skillgauge.facts.layout import REFERENCE_FOLDERS, stem_of
@@ -81,13 +81,15 @@ class Material:
         return next((Place(path, None) for path in (*self.texts, *self._listed) if path.lower() == wanted), None)
 
 
-def _withheld(file: File, is_named: bool) -> str:
+def _withheld(file: File, is_named: bool, entry: str) -> str:
     """Why it is not sent, as far as its path tells."""
     path = file.path
     is_bundled = file.is_code or path.startswith(("scripts/", *REFERENCE_FOLDERS))
+    is_bundled = is_bundled or (file.is_markdown and f"{dirname(path)}/" in entry)
+    may_be_template = path.startswith("templates/") or (is_named and (file.is_markdown or path.startswith("assets/")))
     if is_secret_file(path):
         return SECRET
-    if is_about_the_skill(path) or (has_result_name(path) and not is_named):
+    if is_about_the_skill(path) or (has_result_name(path) and not may_be_template):
         return RESULTS
     is_prose = file.is_markdown or path.endswith(".txt")
     is_notes = re.search(r"(?<![a-z])(?:notes?|memo|remarks|calibration)$", stem_of(path)) and not is_named
@@ -105,11 +107,16 @@ def gather(snapshot: Snapshot, folder: SkillFolder, rubric: Rubric, most_tokens:
     entry = composed(snapshot.entry.text)
     named = {file for file in snapshot.bundle.own_files if basename(file.path) in entry}
     for file in sorted(snapshot.bundle.own_files, key=lambda file: (file not in named, file.path)):
-        why = _withheld(file, file in named) or (SIZE if file.text is None and file.size > 4 * most_tokens else "")
+        why = _withheld(file, file in named, entry) or (
+            SIZE if file.text is None and file.size > 4 * most_tokens else ""
+        )
         text = None if why else with_text(file, folder).text
         if text is None:
             left_out[file.path] = why or BINARY
-        elif not file.is_code and (holds_results(text) or (has_result_name(file.path) and outcome_figure(text))):
+        elif not file.is_code and (
+            holds_results(text, file.is_markdown and file in named)
+            or (has_result_name(file.path) and outcome_figure(text))
+        ):
             left_out[file.path] = RESULTS
         elif (tokens := estimate_tokens(text)) > room:
             left_out[file.path] = SIZE

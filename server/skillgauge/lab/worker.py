@@ -11,7 +11,7 @@ from threading import Thread
 from typing import Any
 
 from skillgauge.editing.fixing import net_edits
-from skillgauge.lab.control import Cancelled, Control, LabError
+from skillgauge.lab.control import CallError, Cancelled, Control, LabError
 from skillgauge.lab.models import Choice, Model, model_of, seconds, with_environment
 from skillgauge.lab.optimization.objectives import Composite
 from skillgauge.lab.optimization.training import Plan as TrainingPlan
@@ -61,12 +61,18 @@ def _review(folder: SkillFolder, snapshot: Snapshot, config: Config, model: Mode
 
 def _optimize(original: Original, model: Model | None, may_add_files: bool, control: Control) -> Any:
     training = Training(original, Composite(), model, TrainingPlan(may_add_files=may_add_files))
-    training.run(control)
+    stopped = ""
+    try:
+        training.run(control)
+    except CallError as error:
+        if not training.best.changed:
+            raise
+        stopped = f" It stopped early: {error}"
     before, after = original.version, training.best
     if after.changed:
         accepted = (entry for entry in training.history if entry["phase"] == "accepted")
         edits = counted(sum("refused" not in edit for entry in accepted for edit in entry["edits"]), "edit")
-        message = f"The score goes from {before.report.composite} to {training.score}, with {edits}."
+        message = f"The score goes from {before.report.composite} to {training.score}, with {edits}.{stopped}"
     elif model:
         message = f"No edit raised the score of {training.score}. The last try: {training.history[-1]['reason']}"
     else:

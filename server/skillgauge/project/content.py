@@ -9,8 +9,8 @@ from skillgauge.project.folder import SkillFolder, file_of
 from skillgauge.syntax import limits
 from skillgauge.syntax.memo import derived
 
-DATA_SUFFIXES = frozenset((".json", ".jsonl", ".csv", ".tsv", ".log", ".txt", ".sarif"))
-_RESULT_FOLDER = re.compile(r"evals?/|(?:[^/]*+/)??(?:iteration-\d++|[^/]{0,200}-workspace)/")
+_RESULT_SUFFIXES = frozenset((".json", ".jsonl", ".log", ".sarif"))
+_RESULT_FOLDER = re.compile(r"evals/|(?:[^/]{0,200}-workspace/)?iteration-\d++/")
 _RESULT_WORDS = frozenset(
     (
         *("result", "results", "history", "benchmark", "benchmarks", "grading", "grades", "timing", "feedback"),
@@ -30,7 +30,7 @@ def has_result_name(path: str) -> bool:
 
 def is_about_the_skill(path: str) -> bool:
     """Tasks and results are kept beside a skill, and writing one does not change it."""
-    is_data = suffix_of(path) in DATA_SUFFIXES and not path.startswith(("scripts/", "references/", "assets/"))
+    is_data = suffix_of(path) in _RESULT_SUFFIXES and "/" not in path
     return bool(_RESULT_FOLDER.match(path)) or (is_data and has_result_name(path))
 
 

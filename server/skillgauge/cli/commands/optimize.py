@@ -131,13 +131,14 @@ def _prepare(args: argparse.Namespace) -> tuple[Original, Training, Journal]:
         objective = PassRate(original, bench, tasks, journal)
     elif scorer:
         objective = Scorer(original, scorer, dict(args.weight), tasks, journal)
-    by_hand = args.generate_prompt_only or (not model and earlier.get("edits") == "hand")
+    source = "hand" if args.generate_prompt_only else "model" if model else "fixes"
+    if earlier.get("edits") == "fixes" and source != "fixes":
+        raise UsageError("This run took its edits from the audit's own fixes. Start a new one for other edits.")
+    # A model's run may be resumed without it, to apply the result or to go on by hand.
+    by_hand = "hand" in (source, earlier.get("edits")) or (earlier.get("edits") == "model" and not model)
     shape = (settings[key] for key in ("epochs", "edit_budget", "cosine_decay", "strict_gate"))
     plan = Plan._make((*shape, settings["file"] or None, by_hand, True))
     training = Training(original, objective, model, plan, journal)
-    source = "hand" if by_hand else "model" if model else "fixes"
-    if earlier.get("edits") == "model" and source == "fixes":
-        raise UsageError("This run takes its edits from a model. Name it again to resume.")
     fixed = {
         "the_skill": digest([str(folder.path), original.hash]),
         "the_tasks": suite and suite.hash,

@@ -42,7 +42,9 @@ class Bench(NamedTuple):
         arm = ARMS[skill is None]
         own = journal.below(f"{task.folder}/{arm}/run-{number}")
         output = execute(task, skill, self.model, own, control)
-        grading = own.remembered("grading.json", partial(self.graders.grade, task, output, control))
+        grading = own.remembered(
+            "grading.json", partial(self.graders.grade, task, output, control), "summary", "expectations", "error"
+        )
         cost = {"time_seconds": output.timing["total_duration_seconds"], "tokens": output.timing["total_tokens"]}
         run = {
             "eval_id": task.id,
@@ -71,6 +73,8 @@ class Evaluation:
         self, folder: SkillFolder, snapshot: Snapshot, config: Config, suite: Suite, bench: Bench, plan: Plan
     ) -> None:
         bench.graders.require_for(suite.tasks)
+        if plan.gates and not suite.tasks:
+            raise LabError(f"Gates judge the tasks, and {suite.path} has none.")
         self._suite, self._bench, self._plan = suite, bench, plan
         self._skill = loaded(folder, snapshot, config.rubric)
         self._hash = content_hash(snapshot, folder)
@@ -158,7 +162,9 @@ class Evaluation:
             if self._plan.comparer:
                 control.step(f"Task {task.name}, sample {number}, comparing", next(self._done), self._total)
                 compare = partial(_compared, self._plan.comparer, task, (outputs[0], outputs[1]), control)
-                preferences[journal.remembered(f"{task.folder}/pair-{number}.json", compare)["counts_as"]] += 1
+                preferences[
+                    journal.remembered(f"{task.folder}/pair-{number}.json", compare, "counts_as")["counts_as"]
+                ] += 1
         return runs, preferences
 
     def _run_triggers(self, journal: Journal, control: Control) -> dict[str, Any]:
@@ -171,7 +177,7 @@ class Evaluation:
                     control.step(f"Trigger test: {request[:60]}", next(self._done), self._total)
                     seed = f"{self._plan.seed} {key} {at} {number}"
                     pick = partial(triggers.pick, self._bench.model, self._listing, request, seed, control)
-                    picks.append(journal.remembered(f"triggers/{key}-{at}-{number}.json", pick))
+                    picks.append(journal.remembered(f"triggers/{key}-{at}-{number}.json", pick, "picked", "error"))
                 found[key].append(triggers.outcome(request, name, key == TRIGGER_LISTS[0], picks))
         misses, false = ([row["prompt"] for row in found[key] if not row["passed"]] for key in TRIGGER_LISTS)
         return {**found, "misses": misses, "false_triggers": false, "neighbours": list(self._listing)[1:]}
@@ -185,12 +191,12 @@ class Evaluation:
         is_rerun = (
             earlier and earlier.folder == str(folder.path) and earlier.record.get("tasks_hash") == self._suite.hash
         )
-        was = earlier.record["gates"] if earlier and is_rerun else {}
+        was = earlier.record.get("gates") if earlier and is_rerun else None
         has_changed = (
             gates != self._plan.gates
             or manifest["gates_hash"] != digest([self._suite.hash, gates])
             or declared_in(self._suite.path).get("gates") != manifest["declared"]["gates"]
-            or bool(was and (was["changed"] or was["frozen"] != gates))
+            or (isinstance(was, dict) and (bool(was.get("changed")) or was.get("frozen") != gates))
         )
         return {"frozen": gates, "hash": manifest["gates_hash"], "missed": missed, "changed": has_changed}
 
@@ -206,12 +212,12 @@ def _compared(judge: Model, task: Task, pair: tuple[Output, Output], control: Co
 
 def _idle_assertions(runs: list[Run]) -> list[str]:
     """Those that cannot tell the arms apart."""
-    seen: dict[tuple[str, str], set[bool]] = {}
+    seen: dict[str, set[bool]] = {}
     for run in runs:
         for result in () if run["error"] else run["expectations"]:
-            seen.setdefault((run["eval_name"], result["text"]), set()).add(result["passed"])
+            seen.setdefault(result["text"], set()).add(result["passed"])
     return [
-        f"Task {name}: `{text}` {'passes' if True in outcomes else 'fails'} in every run, with the skill or without."
-        for (name, text), outcomes in seen.items()
+        f"`{text}` {'passes' if True in outcomes else 'fails'} in every run, with the skill or without."
+        for text, outcomes in seen.items()
         if len(outcomes) == 1
     ]

@@ -125,11 +125,9 @@ def execute(task: Task, skill: Loaded | None, model: Model, journal: Journal, co
             "total_duration_seconds": round(elapsed, 3),
         }
         journal.write("timing.json", timing)
-        names = _files_in(outputs)
-        written = [
-            name for name in names if name not in task.files or not filecmp.cmp(task.files[name], outputs / name)
-        ]
-        return {"reply": reply.text, "written": written, "timing": timing, "error": error}
+        return {"reply": reply.text, "timing": timing, "error": error}
 
-    done = journal.remembered("reply.json", run)
-    return Output(done["reply"], outputs, done["written"], done["timing"], done["error"])
+    done = journal.remembered("reply.json", run, "reply", "timing", "error")
+    names = _files_in(outputs)
+    written = [name for name in names if name not in task.files or not filecmp.cmp(task.files[name], outputs / name)]
+    return Output(done["reply"], outputs, written, done["timing"], done["error"])

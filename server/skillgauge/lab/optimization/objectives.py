@@ -87,6 +87,8 @@ class PassRate(NamedTuple):
     def score(self, version: Version, control: Control) -> float:
         runs = [run for _, run, _ in self._trials(version, self.tasks.held_out, control)]
         if all(run["error"] for run in runs):
+            if not version.changed:  # the run stops here, and must try again when it is resumed
+                self.journal.emptied(f"runs/{version.key}")
             raise CallError(f"Every run failed. The first: {runs[0]['error']}")
         return round(100 * fmean(run["result"]["pass_rate"] for run in runs), 2)
 
@@ -135,22 +137,31 @@ class Scorer(NamedTuple):
     def goal(self) -> str:
         return "the number that the author's scorer gives it"
 
-    def _run(self, version: Version, tasks: tuple[Task, ...] | None, control: Control) -> dict[str, Any]:
+    def _run(self, version: Version, tasks: tuple[Task, ...], control: Control) -> dict[str, Any]:
         given = json.dumps({"evals": [task.as_json() for task in tasks]}) if tasks else ""
-        with empty_folder() as parent:
-            copy = self.original.write(version, parent)
-            finished = self.command.run(given, copy, control)
-        if finished.code:
-            raise finished.failure("scorer")
-        said = f"{finished.err[-2000:]}\n{finished.out[-4000:]}".replace(str(copy), ".").strip()
-        return {"score": score_in(finished.out, self.weights), "output": said}
+        try:
+            with empty_folder() as parent:
+                copy = self.original.write(version, parent)
+                finished = self.command.run(given, copy, control)
+            if finished.code:
+                raise finished.failure("scorer")
+            said = f"{finished.err[-2000:]}\n{finished.out[-4000:]}".replace(str(copy), ".").strip()
+            return {"score": score_in(finished.out, self.weights), "output": said}
+        except CallError as error:
+            if not version.changed:  # the run stops here, and must try again when it is resumed
+                raise
+            return {"score": None, "output": str(error)}
+
+    def _result(self, version: Version, is_for_gate: bool, control: Control) -> dict[str, Any]:
+        tasks = (self.tasks.held_out if is_for_gate else self.tasks.training) if self.tasks else ()
+        name = f"runs/{version.key}/{'gate' if is_for_gate or not tasks else 'training'}.json"
+        return self.journal.remembered(name, partial(self._run, version, tasks, control), "score", "output")
 
     def score(self, version: Version, control: Control) -> float:
-        run = partial(self._run, version, self.tasks.held_out if self.tasks else None, control)
-        return float(self.journal.remembered(f"runs/{version.key}/gate.json", run)["score"])
+        result = self._result(version, True, control)
+        if result["score"] is None:
+            raise CallError(result["output"])
+        return float(result["score"])
 
     def feedback(self, version: Version, control: Control) -> str:
-        run = partial(self._run, version, self.tasks.training if self.tasks else None, control)
-        return str(
-            self.journal.remembered(f"runs/{version.key}/{'training' if self.tasks else 'gate'}.json", run)["output"]
-        )
+        return str(self._result(version, False, control)["output"])

@@ -18,6 +18,7 @@ from skillgauge.lab.optimization.versions import Original
 from skillgauge.model.snapshot import ENTRY
 
 HISTORY, DIFF, BEST = "training_history.json", "best.diff", "best"
+_UNSCORED = "It could not be scored."
 
 
 class Plan(NamedTuple):
@@ -128,7 +129,7 @@ class Training:
         try:
             score = self._objective.score(candidate, control)
         except CallError as error:
-            return None, str(error)
+            return None, f"{_UNSCORED} {error}"
         if score > self.score or (score == self.score and not self._plan.strict_gate):
             return score, ""
         return score, "It scores lower." if score < self.score else "It scores no higher."
