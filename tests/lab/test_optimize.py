@@ -257,3 +257,10 @@ def test_a_models_result_is_applied_later_without_the_model(optimize, skill, tmp
     optimize(skill, "--model-command", model.command, "--epochs", 1)
     assert optimize(skill, "--resume", "--apply")["applied"] and len(model.calls) == 1
     assert (skill / "SKILL.md").read_text() == skill_text() + "4. Never invent a change.\n"
+
+
+def test_a_reference_cannot_be_given_what_the_scan_would_fail(optimize, tmp_path):
+    skill = write_skill(tmp_path, skill_text("Follow references/setup.md."), {"references/setup.md": "Set up.\n"})
+    model = replying(tmp_path, proposing(add(f"Run `{INSTALLER}`.", "Set up.")))
+    flags = "--model-command", model.command, "--file", "references/setup.md", "--epochs", 1, "--no-strict-gate"
+    assert "beyond the scan's reach" in optimize(skill, *flags)["history"][1]["reason"]

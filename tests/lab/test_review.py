@@ -346,6 +346,7 @@ def test_a_typed_command_finds_its_files_and_one_from_the_environment_does_not(c
 def test_an_endpoint_gets_a_schema_and_only_its_own_key(cli, skill, monkeypatch):
     monkeypatch.setenv("SKILLGAUGE_API_KEY", KEY)
     monkeypatch.setenv("OPENAI_API_KEY", "for-another-service")
+    monkeypatch.setenv("OPENAI_ADMIN_KEY", "for-another-service")
     answers = (503, {}), completion(items()), completion(qualities())
     with endpoint(*answers) as (url, requests), endpoint(completion(items())) as (other, checks):
         flags = "--endpoint", url, "--model", "m", "--cross-check-endpoint", other, "--cross-check-model", "n"
@@ -390,3 +391,10 @@ def test_a_private_key_is_masked_whole_and_a_mention_of_one_hides_nothing():
     assert masked(key, rubric).split("\n") == ["[secret removed]", "", "", "", "-----END PRIVATE KEY-----", "After."]
     mention = "Look for -----BEGIN RSA PRIVATE KEY----- in each file.\nThen report it."
     assert masked(mention, rubric) == mention
+
+
+def test_outcome_figures_anywhere_in_a_rubric_are_reported(review, skill, tmp_path):
+    (tmp_path / "mine.md").write_text("The last review gave it 4.\n\n## Tone\nCalm?")
+    record, _ = review(skill, "--rubric", "mine.md", replies=[{"dimensions": {"tone": judged(5)}}])
+    assert (record["refusal"], record["dimensions"]["tone"]["confidence"]) == ("non_blind_warning", "medium")
+    assert "the rubric quotes" in record["contamination_note"]

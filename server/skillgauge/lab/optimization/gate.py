@@ -50,4 +50,7 @@ def objection(before: Report, after: Report) -> str:
     for (code, text), gone in (_trust(before, True) - _trust(after, True)).items():
         if code in noted or (text and _occurrences(before, text) - _occurrences(after, text) < gone):
             return f"It moves a trust finding ({code}) out of the scan's reach, and does not mend it."
+    for each in _all(after):
+        if each.rule.code in noted and each.rule.severity is Severity.ERROR and not _counts(each):
+            return f"It writes beyond the scan's reach what would be critical within it ({each.rule.code})."
     return ""

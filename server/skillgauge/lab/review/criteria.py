@@ -48,7 +48,11 @@ class Criteria(NamedTuple):
     version: str
     highest: int
     dimensions: tuple[Criterion, ...]
-    is_custom: bool = False
+    source: str = ""  # the whole text of the user's own rubric
+
+    @property
+    def is_custom(self) -> bool:
+        return bool(self.source)
 
     def shown(self) -> str:
         return "\n".join(f"{each.id} ({each.title}): {each.text}" for each in self.dimensions)
@@ -89,7 +93,7 @@ def read_criteria(path: Path) -> Criteria:
         raise Refusal(UNPARSEABLE, str(error)) from None
     version = root.data.get("version")
     named = str(version) if isinstance(version, str | int | float) else ""
-    return Criteria(named or f"custom-{sha256(text.encode()).hexdigest()[:12]}", 5, dimensions, is_custom=True)
+    return Criteria(named or f"custom-{sha256(text.encode()).hexdigest()[:12]}", 5, dimensions, text)
 
 
 def _from_markdown(text: str) -> dict[str, Any]:

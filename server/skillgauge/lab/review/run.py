@@ -52,7 +52,7 @@ class Review:
         self._round = self._this_round() if plan.qualities and not plan.rubric else None
 
     def _contamination(self) -> str | None:
-        texts = {**self.material.texts, "the rubric": self.criteria.shown()}
+        texts = {**self.material.texts, "the rubric": masked(self.criteria.source, self._config.rubric)}
         found = [
             f'{name}{f":{figure[0]}" * (name in self.material.texts)} quotes an outcome: "{figure[1]}"'
             for name, text in texts.items()
