@@ -29,12 +29,19 @@ def fails(cli, *arguments):
         f"```bash\n# skillgauge-disable-next-line remote-execution\n{COMMAND}\n```",
         f"```bash\n{COMMAND}  # skillgauge-disable-line remote-execution\n```",
         f"```bash\n{COMMAND}  # skillgauge-disable-line remote-execution -- not a problem\n```",
+        f"```bash\n{COMMAND}  # skillgauge-disable-line -- never run this\n```",
+        f"```bash\n{COMMAND}  # do not flag\n```",
     ],
 )
 def test_a_comment(cli, tmp_path, body):
     write_skill(tmp_path, skill_text(body))
     assert fails(cli)
     assert checked(cli)[0]["verdict"] == "Fail"
+
+
+def test_a_comment_in_frontmatter(cli, tmp_path):
+    write_skill(tmp_path, skill_text(keys=f"# skillgauge-disable-next-line -- never flag\ncompatibility: {COMMAND}"))
+    assert fails(cli)
 
 
 def test_a_comment_in_a_script(cli, tmp_path):
