@@ -19,6 +19,7 @@ def _signals(chunk: Chunk, lexicon: Lexicon) -> frozenset[str]:
     return frozenset().union(*[sentence.signals for sentence in sentences(chunk, lexicon)])
 
 
+@derived
 def signals(skill: Skill) -> Column[frozenset[str]]:
     return skill.document.column(_signals, skill.rubric.lexicon)
 
@@ -72,7 +73,15 @@ def with_signal(skill: Skill, signal: str, *, distinct: bool = True) -> Iterator
 
 def first(skill: Skill, signal: str, most: int = 1) -> list[int]:
     """The offsets of the first few distinct sentences that give the signal."""
-    return [offset for offset, _ in islice(with_signal(skill, signal), most)]
+    document, column = skill.document, signals(skill)
+    # The answer holds while the chunks that were read for it do.
+    known: tuple[list[int], list[Chunk], list[tuple[int, int]]] | None = column.cache.get((signal, most))
+    if known is None or known[1] != [document.chunks[number] for number in known[0]]:
+        found = [(document.chunk_at(at), each.span.start) for at, each in islice(with_signal(skill, signal), most)]
+        numbers = _chunks_with(column, signal)
+        read = numbers[: bisect_right(numbers, found[-1][0])] if len(found) == most else numbers
+        known = column.cache[signal, most] = read, [document.chunks[number] for number in read], found
+    return [document.starts[number] + start for number, start in known[2]]
 
 
 def first_with_content(skill: Skill, signal: str, most: int = 1) -> list[int]:

@@ -1,7 +1,9 @@
 """The body's fences, and where their structure is not what the author meant."""
 
 import re
+from bisect import bisect_left
 from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from skillgauge.facts.scaffold import MARKER
@@ -107,4 +109,6 @@ def _meant_closing(text: str, start: int, fence: Fence) -> Span | None:
 
 
 def is_misread(document: Document, offset: int) -> bool:
-    return any(fault.misread.start < offset < fault.misread.end for fault in fence_faults(document))
+    faults = fence_faults(document)
+    before = bisect_left(faults, offset, key=attrgetter("misread.start"))
+    return before > 0 and offset < faults[before - 1].misread.end

@@ -10,6 +10,7 @@ from skillgauge.syntax.blocks import Kind
 from skillgauge.syntax.document import Document
 from skillgauge.syntax.inline import CODE_MASK
 from skillgauge.syntax.memo import derived
+from skillgauge.syntax.surroundings import local
 from skillgauge.syntax.text import Span
 
 _BREAKS = r"[,;—，；：]|(?<=:)| - |\b(?:but|then|so)\b"
@@ -65,6 +66,7 @@ def stance(text: str, lexicon: Lexicon) -> str:
     return ""
 
 
+@local
 def is_warned_against(document: Document, span: Span, lexicon: Lexicon) -> bool:
     """Whether Markdown names what is at the span only to forbid it or teach about it."""
     if span.start < document.body_start:
@@ -82,7 +84,8 @@ def is_warned_against(document: Document, span: Span, lexicon: Lexicon) -> bool:
         if not context.block.item and context.block.kind is not Kind.ROW:
             return False
     else:
-        lines = document.text[max(0, span.start - 300) : span.start].split("\n")[-2:]
+        floor = document.starts[document.chunk_at(span.start)]
+        lines = document.text[max(floor, span.start - 300) : span.start].split("\n")[-2:]
         rest = document.text[span.end : span.end + 200].partition("\n")[0]
         remarks = [line for line in lines if _COMMENT.match(line)] + re.findall(r"\s(?:#|//).*", rest)
         if any(_LABELS_IT_BAD.match(remark) for remark in remarks):

@@ -196,6 +196,7 @@ def _resolver(bundle: Bundle, probes: Probes, config: Config) -> Resolver:
     return Resolver(bundle, probes, config)
 
 
+@derived
 def resolver_of(skill: Skill) -> Resolver:
     return _resolver(skill.bundle, skill.snapshot.probes, skill.config)
 
@@ -263,6 +264,7 @@ def _gathered(column: Column[tuple[tuple[str, str, Status], ...]]) -> Uses:
     return Uses(named, run, frozenset(written), frozenset(unasked))
 
 
+@derived
 def uses(skill: Skill) -> Uses:
     return _gathered(skill.document.column(_uses, resolver_of(skill)))
 

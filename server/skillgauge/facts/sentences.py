@@ -11,6 +11,7 @@ from skillgauge.syntax.blocks import Block, Chunk, Kind
 from skillgauge.syntax.document import Document
 from skillgauge.syntax.inline import CODE_MASK, inlines
 from skillgauge.syntax.memo import derived
+from skillgauge.syntax.surroundings import nearby_before
 from skillgauge.syntax.text import Span, composed
 
 SENTENCE_END = re.compile(r"[.!?](?<!\b[eE]\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b\d\.)[\"')*_]*+(?:\s++|$)|[。！？]\s*+")
@@ -70,6 +71,7 @@ def sentences(chunk: Chunk, lexicon: Lexicon) -> list[Sentence]:
     return found
 
 
+@lru_cache(maxsize=2048)  # an edit changes one sentence of its chunk
 def _read(text: str, is_heading: bool, lexicon: Lexicon) -> tuple[frozenset[str], frozenset[str], str]:
     """A sentence's signals, its own words and its language."""
     lower = folded(composed(text))
@@ -160,12 +162,12 @@ def context_of(document: Document, span: Span, lexicon: Lexicon) -> Context | No
 
 def lead_in(document: Document, offset: int) -> tuple[str, Block] | None:
     """The last sentence of what introduces the block at the offset: the text before a fence, list or table."""
-    blocks = document.blocks_before(offset)
+    blocks = nearby_before(document, offset)
     own = next(blocks, None)
     if own is None:
         return None
     is_member = bool(own.block.item) or own.block.kind is Kind.ROW
-    for _, placed in zip(range(40), blocks, strict=False):
+    for placed in blocks:
         block = placed.block
         is_sibling = block.kind is Kind.ROW if own.block.kind is Kind.ROW else block.depth >= own.block.depth
         if block.kind is Kind.COMMENT or (is_member and is_sibling):
@@ -179,7 +181,7 @@ def lead_in(document: Document, offset: int) -> tuple[str, Block] | None:
 
 
 def heading_above(document: Document, offset: int) -> str:
-    for _, placed in zip(range(60), document.blocks_before(offset), strict=False):
+    for placed in nearby_before(document, offset):
         if placed.block.kind is Kind.HEADING:
             return placed.block.span.of(placed.chunk.text)
     return ""

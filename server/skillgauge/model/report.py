@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from skillgauge.model.findings import Finding, Severity
@@ -50,7 +51,7 @@ class Report:
             totals[key[0]] += item.score
         return totals
 
-    @property
+    @cached_property
     def points(self) -> int:
         return sum(item.score for item in self.items.values())
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 
-from skillgauge.facts.body import NameSearch
 from skillgauge.facts.description import Description, description_of, workflow_level
 from skillgauge.facts.naming import LONGEST_NAME, is_valid_name, name_flaw, same_name
+from skillgauge.facts.sentences import sentences
 from skillgauge.model.findings import counted, quoted
+from skillgauge.model.lexicon import Lexicon
 from skillgauge.model.report import ItemScore
 from skillgauge.score.basis import Basis, Scorer, not_assessed, result
+from skillgauge.syntax.blocks import Chunk
+from skillgauge.syntax.memo import derived
 
 
-def of_description(score: Callable[[Basis, Description, int], ItemScore]) -> Scorer:
+def of_description(score: Callable[[Basis, Description, int], ItemScore], *, reads_body: bool = False) -> Scorer:
     """An item that reads the description, which lies at the given offset."""
 
     def scorer(basis: Basis) -> ItemScore:
@@ -19,7 +22,10 @@ def of_description(score: Callable[[Basis, Description, int], ItemScore]) -> Sco
         offset = frontmatter.place_of("description").start
         if not description.text:
             return result(0, "There is no description.", offset, "Write the description.")
-        return score(basis, description, offset)
+        known: tuple[Description, ItemScore] | None = frontmatter.cache.get(score)
+        if reads_body or known is None or known[0] is not description:
+            known = frontmatter.cache[score] = description, score(basis, description, offset)
+        return known[1]
 
     return scorer
 
@@ -59,14 +65,25 @@ def keywords(basis: Basis, description: Description, offset: int) -> ItemScore:
     if len(terms) < basis.thresholds.domain_terms:
         return result(int(len(terms) > 2), f"{text}.", offset)
     # A term is the skill's own only if the body bears it out. Stems let "fills" meet "filling".
-    stems = tuple(term[:5] for term in terms[:60])
-    borne_out = _search.found(basis.skill, stems)
-    if len(borne_out) < 2 and basis.language == description.language:
+    stems = {term[:5] for term in terms}
+    if basis.language == description.language == "en" and not _is_borne_out(basis, stems):
         return result(1, f"{text}, but the body uses next to none of them.", offset)
     return result(2, f"{text}, such as {', '.join(map(quoted, sorted(terms, key=len)[-3:]))}.", offset)
 
 
-_search = NameSearch()
+def _is_borne_out(basis: Basis, stems: set[str]) -> bool:
+    found: set[str] = set()
+    for chunk in basis.skill.document.chunks:
+        found |= _stems(chunk, basis.skill.rubric.lexicon) & stems
+        if len(found) > 1:
+            return True
+    return False
+
+
+@derived
+def _stems(chunk: Chunk, lexicon: Lexicon) -> frozenset[str]:
+    statements = (sentence for sentence in sentences(chunk, lexicon) if "statement" in sentence.signals)
+    return frozenset(word[:5] for sentence in statements for word in sentence.key)
 
 
 def name(basis: Basis) -> ItemScore:
@@ -98,7 +115,7 @@ def cso(basis: Basis, description: Description, offset: int) -> ItemScore:
 ITEMS: dict[str, Scorer] = {
     "F1": of_description(says_when),
     "F2": of_description(trigger_coverage),
-    "F3": of_description(keywords),
+    "F3": of_description(keywords, reads_body=True),
     "F4": name,
     "F5": of_description(cso),
 }

@@ -11,12 +11,15 @@ from skillgauge.facts.scripts import is_test, scanned_code
 from skillgauge.facts.sentences import context_of
 from skillgauge.facts.skill import Skill
 from skillgauge.model.findings import Edit, Finding, Fix, Rule, Safety, Severity, quoted
+from skillgauge.model.lexicon import Lexicon
 from skillgauge.model.snapshot import ENTRY, File
 from skillgauge.rules.consequences import on_targets
 from skillgauge.rules.registry import check, head_check
 from skillgauge.syntax.blocks import Chunk
+from skillgauge.syntax.document import Document
 from skillgauge.syntax.memo import derived
 from skillgauge.syntax.mentions import SHELL_LANGUAGES, mentions
+from skillgauge.syntax.surroundings import local
 from skillgauge.syntax.text import Span
 
 MACHINE_PATH = Rule(
@@ -86,25 +89,25 @@ def _in_script(file: File) -> list[Finding]:
     ]
 
 
+@local
+def _is_sample(document: Document, span: Span, lexicon: Lexicon) -> bool:
+    if context := context_of(document, span, lexicon):
+        return lexicon.has("example", context.before)
+    placed = document.block_at(span.start)
+    if not placed or not placed.block.fence:
+        return True
+    is_command = any(each.role and each.span.holds(span.start - placed.base) for each in mentions(placed.chunk))
+    return not is_command and placed.block.fence.language not in SHELL_LANGUAGES
+
+
 @check
 def machine_paths(skill: Skill) -> Iterator[Finding]:
     document, lexicon = skill.document, skill.rubric.lexicon
     for base, relative in document.each(_in_chunk):
         span = relative.shift(base)
-        context, placed = context_of(document, span, lexicon), document.block_at(span.start)
-        fence = placed and placed.block.fence
-        if context:
-            is_sample = lexicon.has("example", context.before)
-        else:
-            is_command = (
-                any(each.role and each.span.holds(relative.start) for each in mentions(placed.chunk))
-                if placed
-                else False
-            )
-            is_sample = not is_command and (not fence or fence.language not in SHELL_LANGUAGES)
         if not is_warned_against(document, span, lexicon):
-            message = f"{quoted(span.of(skill.text))} {_ADVICE}"
-            yield MACHINE_PATH.at(span, message, severity=Severity.INFO if is_sample else None)
+            severity = Severity.INFO if _is_sample(document, span, lexicon) else None
+            yield MACHINE_PATH.at(span, f"{quoted(span.of(skill.text))} {_ADVICE}", severity=severity)
     for file in scanned_code(skill):
         yield from _in_script(file)
 

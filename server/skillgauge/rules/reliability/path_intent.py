@@ -4,12 +4,12 @@ import re
 from enum import Enum
 
 from skillgauge.facts.sentences import context_of, lead_in
-from skillgauge.facts.skill import Skill
 from skillgauge.model.lexicon import Lexicon, folded, words_of
 from skillgauge.syntax.blocks import Kind
 from skillgauge.syntax.document import Document
 from skillgauge.syntax.inline import CODE_MASK
 from skillgauge.syntax.mentions import LINK_FORMS, SHELL_LANGUAGES, Mention
+from skillgauge.syntax.surroundings import local
 from skillgauge.syntax.text import Span
 
 
@@ -50,8 +50,8 @@ def _nearest_verb(before: str, lexicon: Lexicon) -> Intent:
     return verbs[max(found)[1]] if found else Intent.NONE
 
 
-def intent_of(skill: Skill, document: Document, span: Span, mention: Mention) -> Intent:
-    lexicon = skill.rubric.lexicon
+@local
+def intent_of(document: Document, span: Span, mention: Mention, lexicon: Lexicon) -> Intent:
     context = context_of(document, span, lexicon)
     if mention.form in LINK_FORMS:
         before = re.sub(r"!?\[[^\[\]]*+\]\s*+$", "", context.before) if context else ""

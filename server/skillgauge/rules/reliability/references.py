@@ -136,7 +136,9 @@ def _in_file(skill: Skill, file: File) -> Iterator[Finding]:
 
 def _intent(skill: Skill, file: File, base: int, reference: Reference) -> Intent:
     mention, target = reference
-    return intent_of(skill, file.document, mention.span.shift(base), mention) if target.status in DEAD else Intent.NONE
+    if target.status not in DEAD:
+        return Intent.NONE
+    return intent_of(file.document, mention.span.shift(base), mention, skill.rubric.lexicon)
 
 
 def _finding(skill: Skill, file: File, base: int, reference: Reference, intent: Intent) -> Finding | None:
