@@ -32,5 +32,6 @@ test-vscode: $(READY) vsix vscode-tools
 
 test-editors: test-vscode
 
+screenshot: export FONTCONFIG_FILE := $(CURDIR)/vscode-client/test/support/fonts.conf
 screenshot: vsix vscode-tools
 	$(PLAYWRIGHT) --project screenshots

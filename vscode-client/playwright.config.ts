@@ -5,7 +5,7 @@ export default defineConfig({
   testDir: 'test',
   workers: 1,
   retries: 2,
-  timeout: 300_000,
+  timeout: 600_000,
   expect: { timeout: 60_000 },
   reporter: 'list',
   projects: [

@@ -1,11 +1,8 @@
-import type { Evidence, Item, Report } from '../src/protocol';
+import type { Item, Report } from '../src/protocol';
 import { capitalized, problemsText, toneOf } from '../src/wording';
 import { element, link, prose } from './dom';
-
-export interface Context {
-  open: (file: string, line: number) => void;
-  unfolded: Map<string, boolean>;
-}
+import { type Context, evidenceView, goTo, section } from './parts';
+import { reviewView } from './reviewView';
 
 interface Dimension {
   name: string;
@@ -21,18 +18,6 @@ function dimensionsOf(report: Report): Dimension[] {
     subtotal: subtotal as number,
     items: Object.entries(items).map(([slug, item]) => ({ ...(item as Item), id: slug.slice(0, 2) })),
   }));
-}
-
-function section(title: string, ...children: HTMLElement[]): HTMLElement {
-  return element('section', '', element('h2', '', title), ...children);
-}
-
-function goTo(id: string): void {
-  const target = document.getElementById(id);
-  const details = target?.closest('details');
-  if (details && !details.open) target?.click();
-  target?.scrollIntoView({ block: 'start' });
-  target?.focus();
 }
 
 function header(report: Report): HTMLElement {
@@ -108,13 +93,6 @@ function nextSteps(report: Report): HTMLElement {
   );
 }
 
-function evidenceView({ text, file, line }: Evidence, id: string, { open }: Context): HTMLElement {
-  if (line === null) return element('li', '', prose(text));
-  const button = link(id, () => open(file, line), element('span', 'place', `${file}:${line}`), ' ', prose(text));
-  button.classList.add('evidence');
-  return element('li', '', button);
-}
-
 function itemView(item: Dimension['items'][number], context: Context): HTMLElement {
   const source = SOURCES[item.source];
   const summary = element(
@@ -173,6 +151,7 @@ export function reportView(report: Report, context: Context): HTMLElement[] {
     chart(dimensions, report),
     nextSteps(report),
     tokenCost(report),
+    ...reviewView(report, context),
     ...dimensions.map((dimension) => dimensionView(dimension, context)),
     element(
       'footer',

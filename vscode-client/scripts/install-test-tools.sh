@@ -23,5 +23,5 @@ if ! command -v "$chromium" >/dev/null; then
   export DEBIAN_FRONTEND=noninteractive
   retry apt-get update -qq
   retry apt-get install -qq --yes --no-install-recommends -o DPkg::Lock::Timeout=300 \
-    chromium fonts-dejavu-core fonts-liberation >/dev/null
+    chromium fonts-dejavu-core fonts-inter >/dev/null
 fi

@@ -67,6 +67,24 @@ export interface Report extends Standing {
   next_steps: { item: string; gain: number; advice: string }[];
   token_cost: Tokens;
   notes: string[];
+  /** A stale review has neither key. */
+  review?: { disagreements?: Disagreement[]; qualities?: Qualities | null };
+}
+
+export interface Disagreement {
+  item: string;
+  estimate: number | null;
+  review: number | null;
+  cross_check: number | null;
+}
+
+export interface Qualities {
+  composite_score: number;
+  level: string;
+  dimensions: { name: string; score: number; feedback: string }[];
+  strengths: string[];
+  weaknesses: string[];
+  suggestions: { priority: string; target_file: string; line: number | null; description: string; rationale: string }[];
 }
 
 export interface Change {

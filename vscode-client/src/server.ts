@@ -60,6 +60,7 @@ export class Server {
 
   async stop(): Promise<void> {
     const client = await this.launched;
+    if (client?.state === lsp.State.Starting) await client.start().catch(() => undefined); // after a crash
     // A server that does not answer is killed.
     if (client?.isRunning()) await client.dispose().catch((error: unknown) => this.log.warn(messageOf(error)));
   }

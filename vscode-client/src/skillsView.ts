@@ -28,6 +28,7 @@ export class SkillsView implements vscode.TreeDataProvider<ListedSkill> {
   private readonly view = vscode.window.createTreeView('skillgauge.skills', { treeDataProvider: this });
   private readonly subscriptions: vscode.Disposable;
   private skills: ListedSkill[] = [];
+  private isComplete = false;
 
   constructor(
     private readonly server: Server,
@@ -37,7 +38,7 @@ export class SkillsView implements vscode.TreeDataProvider<ListedSkill> {
     const refresh = coalescing(() => this.load(), 500);
     // A list that nobody sees is not fetched again on every keystroke.
     const refreshIfNeeded = () => {
-      if (this.view.visible || !this.skills.length) refresh();
+      if (this.view.visible || !this.skills.length || !this.isComplete) refresh();
     };
     this.subscriptions = vscode.Disposable.from(
       this.view,
@@ -97,6 +98,7 @@ export class SkillsView implements vscode.TreeDataProvider<ListedSkill> {
     try {
       const { complete, skills } = await this.server.request<Library>('skillgauge/skills', {});
       this.skills = skills;
+      this.isComplete = complete;
       this.view.description = complete ? String(skills.length) : `${skills.length} so far`;
       this.changed.fire();
       await vscode.commands.executeCommand('setContext', 'skillgauge.hasSkills', skills.length > 0);

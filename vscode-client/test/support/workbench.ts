@@ -30,9 +30,7 @@ export class Workbench {
 
   /** Rows of the Problems view that are ours: VS Code has a validator of its own. */
   problem(code: string): Locator {
-    return this.page
-      .locator('.markers-panel .monaco-list-row', { hasText: 'skillgauge' })
-      .filter({ hasText: code });
+    return this.page.locator('.markers-panel .monaco-list-row', { hasText: 'skillgauge' }).filter({ hasText: code });
   }
 
   notification(text: string | RegExp): Locator {
@@ -94,6 +92,33 @@ export class Workbench {
       await row.hover({ ...BRIEFLY, force: true, position: { x: 36, y: 10 } });
       await row.click(BRIEFLY);
     }).toPass(PATIENTLY);
+  }
+
+  async rename(line: number, column: number, name: string): Promise<void> {
+    const input = this.page.locator('.rename-box input:visible');
+    await expect(async () => {
+      await this.goTo(line, column);
+      await this.page.keyboard.press('F2');
+      await expect(input).toBeFocused(BRIEFLY);
+    }).toPass(PATIENTLY);
+    await input.fill(name);
+    await input.press('Enter');
+    await expect(this.editor).toContainText(name);
+  }
+
+  /** Through the list of notifications, since a pop-up hides itself after a while. */
+  async answer(text: string, button: string): Promise<void> {
+    await this.run('Notifications: Show Notifications');
+    const row = this.page.locator('.notifications-center .monaco-list-row', { hasText: text });
+    await row.getByRole('button', { name: button }).click();
+    await expect(row).toHaveCount(0);
+    await this.page.keyboard.press('Escape');
+  }
+
+  async showSkills(): Promise<Locator> {
+    const header = this.page.getByRole('button', { name: /^Skills .*Section$/ });
+    await header.press('ArrowRight');
+    return this.page.locator('.pane', { has: header }).locator('.monaco-list-row');
   }
 
   /** Not by position: the status bar's items shift as others appear. */
