@@ -10,7 +10,7 @@ from lsprotocol import types
 from skillgauge.lsp.buffer import Buffer
 from skillgauge.lsp.framing import Framer
 from skillgauge.lsp.positions import Encoding, Places
-from skillgauge.syntax.text import LineIndex
+from skillgauge.syntax.text import LineIndex, Span
 
 UNITS = {
     "utf-8": lambda point: 1 + (point > 0x7F) + (point > 0x7FF) + (point > 0xFFFF),
@@ -58,6 +58,9 @@ def test_every_offset_has_the_position_that_the_client_means(encoding, raw):
         position = places.position(offset)
         assert re.sub(r"\r\n?", "\n", raw[: offset_in(raw, position, encoding)]) == buffer.bom + buffer.text[:offset]
         assert places.offset(position) == offset
+        for start in range(offset + 1):
+            ends = {"start": places.raw_position(start), "end": places.raw_position(offset)}
+            assert places.raw_range(Span(start, offset)) == ends
 
 
 HEADERS = st.sampled_from(

@@ -1,5 +1,6 @@
 """Columns in the client's encoding."""
 
+from bisect import bisect_right
 from typing import Any
 
 from lsprotocol import types
@@ -42,6 +43,13 @@ class Places:
         return {"line": line, "character": character if line else character + self._bom}
 
     def raw_range(self, span: Span) -> dict[str, Any]:
+        start, end = span
+        starts = self._lines.starts
+        line = bisect_right(starts, start) - 1
+        base = starts[line]
+        # Most findings lie within one ASCII line, and every keystroke converts them all.
+        if line and (head := self._lines.text[base:end]).isascii() and "\n" not in head:
+            return {"start": {"line": line, "character": start - base}, "end": {"line": line, "character": len(head)}}
         return {"start": self.raw_position(span.start), "end": self.raw_position(span.end)}
 
     def position(self, offset: int) -> types.Position:
