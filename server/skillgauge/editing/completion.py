@@ -27,7 +27,7 @@ _IN_LINK = re.compile(r"""(?:\]\(|^ {0,3}\[[^\]^]++\]: ?|\b(?:href|src)=["'])(?:
 _WORD = re.compile(r"""(?<![\w./#%@~+-])(?:(\$\{\w++\}|\$\w++|\{baseDir\})"?/)?([\w./#%@~+-]*+)$""")
 _VARIABLE = re.compile(r"(?<![\\$])(?:\$\{?[A-Z_]*+|\{b\w*+)$")
 _FLAG = re.compile(r"(?<=[\s\[])-[\w-]*+$")
-_REST_OF_WORD = re.compile(r"(?:[\w/%-]|\.(?=\w))*+", re.ASCII)
+_REST_OF_WORD = re.compile(r"(?>[\w/%-]|\.(?=\w))*+", re.ASCII)
 
 
 class Choice(NamedTuple):

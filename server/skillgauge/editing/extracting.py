@@ -34,9 +34,9 @@ _STEPS = {
     "ja": ("この節を実行する前に、必ず {link} を読んで従ってください。", "その中の {name} は `{variable}` です。"),
     "ko": ("이 절을 수행하기 전에 반드시 {link} 파일을 읽고 따르세요.", " 그 안의 {name} 값은 `{variable}` 입니다."),
 }
-_NUMBERING = re.compile(r"^(?:\d++-)++(?=\D)")
+_NUMBERING = re.compile(r"^(?>\d++-)++(?=\D)")
 _TAG_LINE = re.compile(r"^<(/?)([A-Za-z][\w-]*+)(?: [^<>\n]*+)?(?<!/)>[ \t]*+$", re.MULTILINE)
-_TRAILER = re.compile(r"(?:[-*_][ \t]*+){3,}+|<a (?:id|name)=[^<>]*+>(?:</a>)?|<!-- *+skillgauge-disable-next.*+")
+_TRAILER = re.compile(r"(?>[-*_][ \t]*+){3,}+|<a (?:id|name)=[^<>]*+>(?:</a>)?|<!-- *+skillgauge-disable-next.*+")
 _LOAD_COMMAND = re.compile(r"(?<!\S)!`[^`\n]++`|^```!", re.MULTILINE)
 
 

@@ -18,7 +18,7 @@ from skillgauge.syntax.text import Span
 
 LABEL = "label"  # the form of a path in a link's text, which stands for whatever the link points at
 PRESENT = (Status.FOUND, Status.BY_NAME, Status.WRONG_CASE, Status.UNWRITTEN)
-_FOLDER_OF_PATTERN = re.compile(r"(?:[\w.-]++/)++(?=[\w.-]*+[*{<\[$])")
+_FOLDER_OF_PATTERN = re.compile(r"(?>[\w.-]++/)++(?=[\w.-]*+[*{<\[$])")
 _SURELY_A_FILE = re.compile(r"-|\.(?:py|sh|md)$")
 _JOINS_A_PATH = re.compile(r"""(?:\s/\s++|\bjoin\([^\n]*, ?|\bwith_name\()["']$""")
 _LONGEST_SCRIPT = 500_000
@@ -200,7 +200,7 @@ def _with_labels(chunk: Chunk, found: list[Reference]) -> list[Reference]:
             name = label.strip("`* ")
             start = link.label.start + label.find(name)
             span, target = Span(start, start + len(name)), targets.get(link.target.start)
-            tail = re.sub(r"^(?:\.\.?/)++", "", name).rstrip("/")
+            tail = re.sub(r"^(?>\.\.?/)++", "", name).rstrip("/")
             if target and re.search(r"[./]", name) and f"/{target.path}".endswith(f"/{tail}"):
                 by_end[span.end] = Reference(Mention(LABEL, span, name), target)
             elif "://" in link.target.of(chunk.text):

@@ -111,7 +111,7 @@ def _is_name(file: File, span: Span, is_sibling: bool) -> bool:
     if not file.is_markdown:
         return False
     before, after = _around(file, span)
-    if re.match(r"\]\((?:\.\./)++" + re.escape(span.of(file.text or "")) + r"[/)]", after.lstrip("`*")):
+    if re.match(r"\]\((?>\.\./)++" + re.escape(span.of(file.text or "")) + r"[/)]", after.lstrip("`*")):
         return True
     if after.startswith("/") or "://" in re.split(r"[\s(]", before)[-1] or before.endswith("#"):
         return False

@@ -12,16 +12,16 @@ from skillgauge.syntax.mentions import SHELL_LANGUAGES
 from skillgauge.syntax.text import Span
 
 _LONGEST = 4000  # of a command's arguments
-_GAP = re.compile(r"(?:[ \t]++|[\\`^][ \t]*+\n(?:[ \t]*+>(?= ))*+)++")
-_WORD = re.compile(
-    r"""(?:"(?:\\.|[^"\\])*+"|'[^']*+'|\$\((?:[^()]|\([^()]*+\))*+\)|<[^\s<>][^<>\n]*+>|\{[^{}\n]*+\}|\\[^\s]"""
-    r"""|(?<=\w)\|(?=\w)|\\(?![ \t]*+\n)|[^\s"'\\`|;&<>()])++""",
-    re.DOTALL,
+_GAP = re.compile(r"(?>[ \t]++|[\\`^][ \t]*+\n(?>[ \t]*+>(?= ))*+)++")
+_PIECE = (
+    r""""(?>\\.|[^"\\])*+"|'[^']*+'|\$\((?>[^()]|\([^()]*+\))*+\)|<[^\s<>][^<>\n]*+>|\{[^{}\n]*+\}|\\[^\s]"""
+    r"""|(?<=\w)\|(?=\w)|\\(?![ \t]*+\n)|[^\s"'\\`|;&<>()]"""
 )
+_WORD = re.compile(rf"(?>{_PIECE})++", re.DOTALL)
 _FLAG = re.compile(r"\[?(--?[A-Za-z][A-Za-z0-9_-]*+)(?<!-)(?:=|\]*+$)")
 _REMARK = re.compile(r"#|//|[—–→←]")
 _DESCRIPTION = re.compile(r"[ \t]++-[ \t]++\w")
-_STARTS_COMMAND = re.compile(r"(?:^[\s>]*+(?:\$\s)?|&&|\|\|?|;|\$\()\s*+(?:sudo\s++|\w++=\S*+\s++)*+[\"']?$")
+_STARTS_COMMAND = re.compile(r"(?:^[\s>]*+(?:\$\s)?|&&|\|\|?|;|\$\()\s*+(?>sudo\s++|\w++=\S*+\s++)*+[\"']?$")
 _RUNS_A_MODULE = re.compile(r"\s-[mc]\s++\S++\s++[\"']?$|\s-[mcn]\s++[\"']?$")
 _WINDOWS_SHELLS = ("powershell", "pwsh", "ps1", "bat", "cmd")
 

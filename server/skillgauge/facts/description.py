@@ -19,7 +19,7 @@ _NUMBERED = re.compile(
 _LIST_BREAK = re.compile(r"[,;，；、/：:]|\b(?:or|and)\b|[或和及与]|[\"“「]")
 _OPENS_WITH_WHEN = re.compile(r"(?:when(?:ever)?|if|before|after)\b|for [^.:]{3,60}:")
 _OPENS_WITHOUT_MARKER = re.compile(
-    r"(?:(?!first|start|begin|先)[^,，])++[,，]\s*+(?:and )?(?:then\b|然后)", re.IGNORECASE
+    r"(?>(?!first|start|begin|先)[^,，])++[,，]\s*+(?:and )?(?:then\b|然后)", re.IGNORECASE
 )
 _NOT_A_STEP = re.compile(r"(?:-|\bthe |\ba |\bat |\byour |\bits |优|预|领|事|原|不)$")
 

@@ -12,7 +12,7 @@ from skillgauge.syntax.frontmatter import Frontmatter
 from skillgauge.syntax.memo import derived
 from skillgauge.syntax.text import Span
 
-_NAME = r"[a-z][a-z0-9]{0,40}+(?:-[a-z0-9]{1,40}+){0,9}+"
+_NAME = r"[a-z][a-z0-9]{0,40}+(?>-[a-z0-9]{1,40}+){0,9}+"
 _GAP = r"[\s>]{1,12}"
 _SENDS = (
     r"(?:\b(?i:use|using|see|run|invoke|call|load|read|consult|activate|follow|apply|try|prefer|via"

@@ -37,11 +37,11 @@ _RUNS_TEXT = re.compile(
 _PRINTS = re.compile(
     r"\b(?:echo|printf?|println|puts|console\.\w+|log\w*|raise|throw|write-\w+|stderr)\b", re.IGNORECASE
 )
-_LONG_STRING = re.compile(r'("""|\'\'\')(?:(?!\1)[\s\S])*+(?:\1|\Z)|/\*\*(?:(?!\*/)[\s\S])*+')
+_LONG_STRING = re.compile(r'("""|\'\'\')(?>(?!\1)[\s\S])*+(?:\1|\Z)|/\*\*(?>(?!\*/)[\s\S])*+')
 _PRINTED_HEREDOC = re.compile(
-    r"\bcat(?: >&2)?[ \t]*+<<-?[ \t]*+[\"']?(\w++)[\"']?(?:[ \t]*+>&2)?[ \t]*+\n(?:(?![ \t]*+\1\b)[^\n]*+\n)*+"
+    r"\bcat(?: >&2)?[ \t]*+<<-?[ \t]*+[\"']?(\w++)[\"']?(?:[ \t]*+>&2)?[ \t]*+\n(?>(?![ \t]*+\1\b)[^\n]*+\n)*+"
 )
-_QUOTED = re.compile(r"""\\.|"(?:[^"\\]|\\.)*+(")?|(?<!\w)'[^']*+(')?""")
+_QUOTED = re.compile(r"""\\.|"(?>[^"\\]|\\.)*+(")?|(?<!\w)'[^']*+(')?""")
 
 
 def stance(text: str, lexicon: Lexicon) -> str:
@@ -157,7 +157,7 @@ def is_only_text(file: File, span: Span, is_command: bool) -> bool:
         return (
             is_in_quotes(before) and not is_run and not is_expanded and not re.search(r"[\"']\s*+\|\s*+\w*sh\b", after)
         )
-    call = re.sub(r"""(["'`])(?:(?!\1).)*+$""", "", re.sub(r"""(["'])[^"']*+\1""", "", before))
+    call = re.sub(r"""(["'`])(?>(?!\1).)*+$""", "", re.sub(r"""(["'])[^"']*+\1""", "", before))
     if _RUNS_TEXT.search(call):
         return False
     if _PRINTS.search(call):

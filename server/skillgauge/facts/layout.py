@@ -17,7 +17,7 @@ REFERENCE_FOLDERS = ("references/", "reference/")
 _MOST_SEARCHED = 300
 _FOR_PEOPLE = re.compile(r"^readme|licen[cs]e|notices?$|^copying$|legal|disclaimer|attribution")
 # A pattern stands for every file in its folder: references/*.md, references/<topic>.md.
-_FOLDER_PATTERN = re.compile(r"(references?/(?:[\w-]++/)*+)(?:[\w-]*+[*<{$\[]|(?![\w.-]))")
+_FOLDER_PATTERN = re.compile(r"(references?/(?>[\w-]++/)*+)(?:[\w-]*+[*<{$\[]|(?![\w.-]))")
 _search = NameSearch()
 
 

@@ -16,7 +16,7 @@ _LONGEST = 2000  # characters; no host lists more
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ations?|ions?|ating|ing|ated|ates?|ed|ers?|ies|es|(?<!s)s|e|y)$")
 _PROPER = re.compile(r"(?<=[^\s.!?:\"'] )[A-Z][A-Za-z0-9]*+|(?<![A-Za-z0-9])[A-Z][a-z]*+[A-Z0-9][A-Za-z0-9]*+")
 _NAMED = re.compile(
-    r"(?<![a-z0-9])(?:[a-z0-9]++(?:[-_][a-z0-9]++)++|(?<=[`/])[a-z0-9]++|(?<=use |see )[a-z0-9]++"
+    r"(?<![a-z0-9])(?:[a-z0-9]++(?>[-_][a-z0-9]++)++|(?<=[`/])[a-z0-9]++|(?<=use |see )[a-z0-9]++"
     r"|[a-z0-9]++(?=\W{0,2}(?:skill|instead|技能))|(?<=用)[a-z0-9]++|(?<=用 )[a-z0-9]++)"
 )
 _PIECE = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]++|[^\w\s'’/-]")

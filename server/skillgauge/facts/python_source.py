@@ -14,7 +14,7 @@ _LONGEST = 300_000  # characters
 _MOST_BRACES = 5_000  # Python 3.11 takes quadratic time over the fields of an f-string
 _STRING_OR_COMMENT = re.compile(
     r"""#[^\n]*+|(?:(?<!\w)([A-Za-z]{1,2}+))?"""
-    r"""(?:('''|\"\"\")(?:\\.|(?!\2).)*+\2?|(['"])(?:\\.|(?!\3)[^\n])*+\3?)""",
+    r"""(?:('''|\"\"\")(?>\\.|(?!\2).)*+\2?|(['"])(?>\\.|(?!\3)[^\n])*+\3?)""",
     re.DOTALL,
 )
 # What Python 3.12 to 3.15 added outside strings: type parameters, aliases, `except A, B`, lazy imports, [*x for ...].

@@ -21,7 +21,7 @@ _SECRET_NAME = re.compile(
 # Wider than the audit's patterns: a value masked by mistake costs nothing.
 _ALWAYS = re.compile(
     r"PRIVATE KEY[A-Z ]{0,6}+-----"
-    r"""((?:(?:[\s"',>#]|\\[rn]){0,40}+(?:[\w+/=]{32,}+|[\w+/=]++(?=(?:\s|\\n)*+-----)))++)"""
+    r"""((?>(?>[\s"',>#]|\\[rn]){0,40}+(?:[\w+/=]{32,}+|[\w+/=]++(?=(?>\s|\\n)*+-----)))++)"""
     r"|://[^\s/:@]{1,100}+:([^\s/@$<{]{4,200}+)@",
     re.ASCII,
 )

@@ -11,7 +11,7 @@ _RESULTS = re.compile(
     r'|expectation_pass_rate|grading_result)"\s*+:|"rating":\s*+"[SABCD]",\s*+"verdict"'
     r"|\d / 100 · [SABCD] · "
 )
-_FIGURE = r"[+-]?\d{1,3}+(?:\.\d++)?+"
+_FIGURE = r"[+-]?\d{1,3}+(?>\.\d++)?+"
 _SHARE = rf"{_FIGURE} ?(?:%|percent|points?\b|pp\b|/ ?\d|out of \d)"
 _IS = r'[ :=*"|`：]{1,5}+'
 _NEAR = r"[^\n.;]{0,40}?"
@@ -28,7 +28,7 @@ _OUTCOME = re.compile(
             rf"\b(?:improved|rose|raised|went|climbed|fell|dropped)\b{_NEAR}from {_SHARE} to \d",
             rf"{_SHARE}{_NEAR}\b(?:over|than|vs|versus|against) (?:the )?(?:baseline|no[ -]skill)",
             rf"{_SHARE} with(?:out)? (?:the|this) skill",
-            r"(?:通过率|胜率)(?:为|达到?|是|提升[到至]|[:：])? ?\d{1,3}+(?:\.\d++)?+ ?%",
+            r"(?:通过率|胜率)(?:为|达到?|是|提升[到至]|[:：])? ?\d{1,3}+(?>\.\d++)?+ ?%",
             r"(?:上次|上一轮|此前|实测|本技能)[^\n。]{0,12}?(?:得分|评分)[^\n。\d]{0,4}+\d",
         )
     ),

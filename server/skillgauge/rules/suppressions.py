@@ -30,8 +30,8 @@ UNUSED = Rule(
 _BODY = r"[ \t]*+skillgauge-disable-(next-line|line|file)(?![\w-])"
 _IN_MARKDOWN = re.compile(rf"<!--{_BODY}([^\n]{{0,300}}?)-->")
 _IN_CODE = re.compile(rf"(?:#|//){_BODY}([^\n]*+)")
-_CODE = re.compile(r"\w++(?:-\w++)*+")
-_COMMENT_LINES = re.compile(r"(?:[\s>]*+(?:<!--|#|//)[ \t]*+skillgauge-disable[^\n]*+)*+\s*+")
+_CODE = re.compile(r"\w++(?>-\w++)*+")
+_COMMENT_LINES = re.compile(r"(?>[\s>]*+(?:<!--|#|//)[ \t]*+skillgauge-disable[^\n]*+)*+\s*+")
 _MOST_COMMENTS = 500  # in one file
 
 

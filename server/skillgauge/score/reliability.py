@@ -19,7 +19,7 @@ from skillgauge.syntax.memo import derived
 from skillgauge.syntax.mentions import SHELL_LANGUAGES
 
 _MCP_SERVER = re.compile(r"mcp__[a-zA-Z0-9-]{1,40}+")
-_INSTALL_COMMAND = re.compile(r"(?:pip[3x]?|npm|brew|apt|apt-get|cargo|gem|go|expo|conda|tool) install (?:-\S++ )*+\w")
+_INSTALL_COMMAND = re.compile(r"(?:pip[3x]?|npm|brew|apt|apt-get|cargo|gem|go|expo|conda|tool) install (?>-\S++ )*+\w")
 _COMMAND = re.compile(r"^[ \t]*+(?:\$ |sudo )?([a-z][a-z0-9-]{1,30}+) (?![=(])", re.MULTILINE)
 _script_search = NameSearch()
 

@@ -61,9 +61,9 @@ _LATE_OPENING = re.compile(
     re.MULTILINE,
 )
 _KEY = re.compile(r"""^(["']?)([\w][\w.-]{0,80})\1[ \t]*+:(?:[ \t]++|$)""", re.MULTILINE)
-_COMMENT_AMONG_KEYS = r"#(?=[^\n]*+\n(?:#[^\n]*+\n){0,20}+(?:[a-z][\w-]*+:|---))"
-_YAML_LINES = re.compile(rf"(?:\n*+(?:[\w.-]++[ \t]*+:|[ \t]++\S|- |{_COMMENT_AMONG_KEYS})[^\n]*+(?:\n|\Z))*+")
-_TRAILING_COMMENTS = re.compile(r"(?:\n[ \t]*+#[^\n]*+|\n[ \t]*+(?=\n|\Z))++")
+_COMMENT_AMONG_KEYS = r"#(?=[^\n]*+\n(?>#[^\n]*+\n){0,20}+(?:[a-z][\w-]*+:|---))"
+_YAML_LINES = re.compile(rf"(?>\n*+(?:[\w.-]++[ \t]*+:|[ \t]++\S|- |{_COMMENT_AMONG_KEYS})[^\n]*+(?:\n|\Z))*+")
+_TRAILING_COMMENTS = re.compile(r"(?>\n[ \t]*+#[^\n]*+|\n[ \t]*+(?=\n|\Z))++")
 _ODD_SPACE = re.compile("^[\\w-]++:[\xa0\u202f\u3000]", re.MULTILINE)
 _PREAMBLE_LENGTH = 2000
 
@@ -106,7 +106,7 @@ def _first_line(text: str) -> Span:
 
 def _yaml_lines_end(text: str, start: int) -> int:
     """Where the lines that look like YAML stop."""
-    blank = re.compile(r"\n[ \t]*+\n(?![ \t]|(?:#[^\n]*+\n){0,20}+[a-z][\w-]*+:)").search(text, max(0, start - 1))
+    blank = re.compile(r"\n[ \t]*+\n(?![ \t]|(?>#[^\n]*+\n){0,20}+[a-z][\w-]*+:)").search(text, max(0, start - 1))
     lines = _YAML_LINES.match(text, start, blank.start() + 1 if blank else len(text))
     return lines.end() if lines else start
 

@@ -16,7 +16,7 @@ _TAG_OUTSIDE_CODE = re.compile(r"(`[^`]*+`)|</?[a-zA-Z][^<>]*+>|\{:? ?#[\w-]++ ?
 _OWN_ANCHOR = re.compile(r"""\b(?:id|name)\s*+=\s*+["']([^"'<>]++)["']|\{:? ?#([\w-]++) ?\}""")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]++")
 _ROUGH_HEADING = re.compile(r"\n#{1,6} ([^\n]*+)")
-_ROUGH_FENCE = re.compile(r"\n(```++|~~~++)[^\n]*+(?:\n(?!\1)[^\n]*+)*+(?:\n\1)?")
+_ROUGH_FENCE = re.compile(r"\n(```++|~~~++)[^\n]*+(?>\n(?!\1)[^\n]*+)*+(?:\n\1)?")
 
 
 class Heading(NamedTuple):

@@ -45,7 +45,7 @@ _WORD_END = re.compile(r"\S{0,400}")
 _CJK = "\u2e80-\u9fff\uac00-\ud7af"
 _CJK_RUN = re.compile(f"[{_CJK}]++")
 _NAME = r"[\w\u0300-\u036f\u3099\u309a@~+*?$%.-]|\{[^\s{}]*+\}|<[^\s<>]*+>|\[[\w.-]++\](?=[/.])"
-_PATH = re.compile(rf"(?:({_PREFIX})[\"']?/)?((?:{_NAME}|/|\\(?=\w))++)(?:#([\w-]++))?")
+_PATH = re.compile(rf"(?:({_PREFIX})[\"']?/)?((?>{_NAME}|/|\\(?=\w))++)(?:#([\w-]++))?")
 _FILE_NAME = re.compile(r"[^./]\.[A-Za-z][A-Za-z0-9]{0,9}$")
 _EXTENSION_THEN_CJK = re.compile(rf"\.[A-Za-z][A-Za-z0-9]{{0,9}}(?=[{_CJK}])")
 _INTERPRETERS = (

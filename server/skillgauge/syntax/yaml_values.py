@@ -43,7 +43,7 @@ _OLD_BREAKS = str.maketrans("\x85\u2028\u2029", "   ")
 _SIMPLE_LINE = re.compile(
     r"(?P<indent> *+)(?P<key>[A-Za-z][\w-]{0,60}):"
     r"(?: (?P<plain>[^-?:,\[\]{}#&*!|>'\"%@`\s][^\n]*+)| \"(?P<quoted>[^\"\\\n]*+)\""
-    r"| (?P<block>>-?\n(?P<margin> ++)\S[^\n]*+(?:\n(?P=margin)\S[^\n]*+)*+)|)\n"
+    r"| (?P<block>>-?\n(?P<margin> ++)\S[^\n]*+(?>\n(?P=margin)\S[^\n]*+)*+)|)\n"
 )
 _SHOWN_DEPTH = 4
 

@@ -124,5 +124,5 @@ def _language_of(content: str) -> str:
             return "json"
     except (ValueError, RecursionError):
         pass
-    code = re.sub(r"\A(?:# [^\n]*+\n++)++", "", content)[:200]
+    code = re.sub(r"\A(?># [^\n]*+\n++)++", "", content)[:200]
     return next((name for name, opening in _LANGUAGES if re.match(opening, code, re.MULTILINE)), "text")
