@@ -1,5 +1,6 @@
 """From a mention to what it names, and from a file, a heading or the skill to its mentions."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,13 +10,14 @@ from skillgauge.editing.definitions import definitions, label_uses
 from skillgauge.editing.occurrences import LABEL, PRESENT, Scope
 from skillgauge.editing.renaming import Subject
 from skillgauge.editing.skill_names import name_uses
-from skillgauge.facts.hand_offs import HandOff, hand_offs
+from skillgauge.facts.naming import LONGEST_NAME, is_valid_name
 from skillgauge.facts.references import Reference
 from skillgauge.model.snapshot import File
 from skillgauge.syntax.inline import inlines
 from skillgauge.syntax.text import Span
 
 _TOP = Span(0, 0)
+_WORD = re.compile(r"[\w-]++", re.ASCII)
 
 
 class Place(NamedTuple):
@@ -71,8 +73,14 @@ def _through(scope: Scope, file: File, origin: Span, offset: int) -> Jump | None
     return jump._replace(origin=origin) if jump else None
 
 
-def hand_off_at(file: File, offset: int) -> HandOff | None:
-    return next((each for each in hand_offs(file.document) if each.span.holds(offset)), None)
+def skill_name_at(file: File, offset: int) -> Span | None:
+    """A word that may name another skill: it has a hyphen, or is set off as code, a command or a string."""
+    text = file.text or ""
+    words = _WORD.finditer(text, max(0, offset - LONGEST_NAME - 1), offset + LONGEST_NAME + 1)
+    span = next((Span(*word.span()) for word in words if word.start() <= offset <= word.end()), None)
+    if not span or not is_valid_name(span.of(text)):
+        return None
+    return span if "-" in span.of(text) or text.endswith(("`", "/", "$", '"', "*"), 0, span.start) else None
 
 
 def declaration_of(scope: Scope, subject: Subject) -> Place | None:

@@ -87,8 +87,6 @@ def _hover(skill: OpenSkill, path: str, offset: int) -> Iterator[tuple[Span, str
 def register(server: Server) -> None:
     server.session.actions[EXTRACT.value] = partial(_actions, server)
     server.session.hovers.append(_hover)
-    # pygls infers this for every other kind of resolve request.
-    server.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION].resolve_provider = True
 
     @server.feature(types.CODE_ACTION_RESOLVE)
     def resolve(action: types.CodeAction) -> types.CodeAction:

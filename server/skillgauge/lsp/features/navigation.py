@@ -5,7 +5,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from skillgauge.editing.navigation import Jump, declaration_of, hand_off_at, jump_at, jumps, mentions_of
+from skillgauge.editing.navigation import Jump, declaration_of, jump_at, jumps, mentions_of, skill_name_at
 from skillgauge.editing.occurrences import Scope
 from skillgauge.editing.preview import preview
 from skillgauge.editing.refusal import RefusalError
@@ -28,9 +28,9 @@ def _definition(opened: OpenFile, offset: int) -> types.LocationLink | None:
         within = skill.places(path).range(span) if span.end else _TOP
         link = types.LocationLink(skill.uri_of(path), within, within, places.range(jump.origin))
         return None if jump.is_folder else link
-    hand_off = hand_off_at(file, offset) if file.path == ENTRY else None
-    if hand_off and skill.folder and (entry := entry_in(skill.folder.path.parent / hand_off.name)):
-        return types.LocationLink(uri_of(entry), _TOP, _TOP, places.range(hand_off.span))
+    name = skill_name_at(file, offset)
+    if name and skill.folder and (entry := entry_in(skill.folder.path.parent / name.of(file.text or ""))):
+        return types.LocationLink(uri_of(entry), _TOP, _TOP, places.range(name))
     return None
 
 
