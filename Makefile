@@ -39,5 +39,6 @@ bench: $(READY)
 fuzz: $(READY)
 	$(BIN)/pip install --quiet --disable-pip-version-check atheris
 	$(BIN)/python -m tests.fuzz.run
+	$(BIN)/python -m benchmarks.patterns
 
 include $(wildcard make/*.mk)
