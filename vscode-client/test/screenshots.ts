@@ -22,7 +22,7 @@ const settings = {
 };
 const image = (name: string) => join(REPOSITORY, 'docs/images', `${name}.png`);
 
-test.use({ viewport: { width: 1400, height: 700 } });
+test.use({ viewport: { width: 1400, height: 680 } });
 
 for (const [name, theme] of Object.entries(THEMES)) {
   test(name, async ({ desk, page }) => {

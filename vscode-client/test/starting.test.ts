@@ -56,8 +56,11 @@ test('with no Python, one message says what to install; a setting mends it', asy
   await expect(code.notification('needs Python 3.11 or later')).toHaveCount(1);
   await expect(code.notification(/Skillgauge/)).toHaveCount(1);
   await expect(code.status).toContainText('not running');
-  await code.clickStatus();
-  await expect(code.page.locator('.part.panel')).toContainText(/python3\sis\sPython\s3\.9/);
+  // While the window is still starting, VS Code drops a request to show a log.
+  await expect(async () => {
+    await code.clickStatus();
+    await expect(code.page.locator('.part.panel')).toContainText(/python3\sis\sPython\s3\.9/, { timeout: 5000 });
+  }).toPass({ timeout: 60_000 });
 
   await test.step('a later name is found', async () => {
     symlinkSync(PYTHON, join(bin, 'python3.12'));
