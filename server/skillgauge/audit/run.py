@@ -1,13 +1,13 @@
 """The audit itself."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
 
 from skillgauge.audit.triage import triage
 from skillgauge.facts.skill import Skill
 from skillgauge.model.config import Config
-from skillgauge.model.findings import Finding
+from skillgauge.model.findings import Finding, Severity
 from skillgauge.model.report import ItemScore, Report, Stored
 from skillgauge.model.snapshot import ENTRY, Bundle, Snapshot
 from skillgauge.model.tables import DataError
@@ -53,14 +53,23 @@ def _head_findings(skill: Skill) -> list[Finding]:
 
 def _run(check: CheckFunction, skill: Skill) -> list[Finding]:
     try:
-        findings = iter(check(skill))
-        kept = list(islice(findings, limits.FINDINGS_PER_CHECK))
-        # Past the limit, nothing that fails the skill is dropped without another such finding shown.
-        return kept + list(islice((finding for finding in findings if finding.critical), limits.FINDINGS_PER_CHECK))
+        findings = list(check(skill))
+        return findings if len(findings) <= limits.FINDINGS_PER_CHECK else _thinned(findings)
     except DataError:
         raise
     except Exception as error:
         return [_failure(f"{check.__module__.rpartition('.')[2]}.{check.__name__}", error)]
+
+
+def _thinned(findings: list[Finding]) -> list[Finding]:
+    """The first of each rule and severity, so that many slight findings cannot crowd out a grave one."""
+    seen: Counter[tuple[str, Severity]] = Counter()
+    kept = []
+    for finding in findings:
+        seen[finding.rule.code, finding.severity] += 1
+        if seen[finding.rule.code, finding.severity] <= limits.FINDINGS_PER_CHECK:
+            kept.append(finding)
+    return kept
 
 
 def _failure(part: str, error: Exception) -> Finding:
