@@ -48,7 +48,9 @@ return {
     author.go_to('references/styles.md')
     author.act('Create references/styles.md')
     local made = 'skills/release-notes/references/styles.md'
-    holds(author.text(made), '# Styles')
+    author.await('the new file', function()
+      return vim.fn.bufloaded(made) == 1 and author.text(made):find('# Styles')
+    end)
     vim.api.nvim_buf_set_lines(vim.fn.bufadd(made), 0, -1, true, { '# Styles', '', 'Write in the past tense.' })
     author.await_gone('dead-link')
   end,

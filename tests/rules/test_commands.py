@@ -77,6 +77,7 @@ def test_an_unknown_flag_is_marked(body, flags):
         fenced("ruff check scripts/fill.py --fix"),
         fenced("ruff check \\\n  scripts/fill.py --fix"),
         fenced('docker run x sh -c "python scripts/fill.py a" --rm'),
+        fenced("python scripts/fill.py --output 'python scripts/fill.py --force'"),
         fenced("ls $(python scripts/fill.py a) -l"),
         fenced("scripts/fill.py   - fills a form, unlike --force", "text"),
         "Run `python scripts/fill.py a.pdf` and pass --force to git.",

@@ -48,7 +48,7 @@ local function padded(text, width)
 end
 
 local function count(number, colour)
-  return { (' %8s'):format(number > 0 and number or '·'), number > 0 and colour or colours.dim }
+  return { (' %8d'):format(number), number > 0 and colour or colours.dim }
 end
 
 local function draw()

@@ -42,7 +42,7 @@ function Page.open(title, footer)
   local window = vim.wo[self.window][0]
   window.wrap, window.linebreak, window.breakindent, window.cursorline = true, true, true, true
   window.breakindentopt, window.showbreak, window.foldenable = 'list:-1', 'NONE', false
-  vim.bo[self.buffer].formatlistpat = [[^\s*+[0-9.]\+\s\+\w\d\s\+]]
+  vim.bo[self.buffer].formatlistpat = [[\v^\s*(\+[0-9.]+ \u\d|[-+→]|Note|Points|Tokens)\s+]]
   vim.bo[self.buffer].bufhidden = 'wipe'
   self:map('<CR>', 'Go to this line', self.follow)
   self:map('<2-LeftMouse>', 'Go to this line', self.follow)

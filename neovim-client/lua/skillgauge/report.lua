@@ -86,11 +86,42 @@ local function add_steps(add, report, dimensions, folder)
   end
 end
 
-local function add_item(add, item, folder)
+local function add_second_view(add, view, folder)
+  add({})
+  add({
+    { ('Second view %.1f / 100 · %s'):format(view.composite_score, view.level), 'Title' },
+    { '  apart from the score', colours.dim },
+  })
+  for _, quality in ipairs(view.dimensions) do
+    add({ { ('  %3.0f '):format(quality.score), colours.of_share(quality.score / 100) }, { quality.name } })
+    add({ { '      ' .. quality.feedback, colours.dim } })
+  end
+  for _, strength in ipairs(view.strengths) do
+    add({ { '    + ', colours.good }, { strength } })
+  end
+  for _, weakness in ipairs(view.weaknesses) do
+    add({ { '    - ', colours.bad }, { weakness } })
+  end
+  for _, suggestion in ipairs(view.suggestions) do
+    local target = target_of(folder, { file = suggestion.target_file, line = suggestion.line })
+    add({
+      { '    → ', 'DiagnosticInfo' },
+      { suggestion.target_file .. (target and ':' .. target.line or ''), target and 'Underlined' },
+      { (' %s %s (%s)'):format(suggestion.description, suggestion.rationale, suggestion.priority) },
+      target = target,
+    })
+  end
+end
+
+local function add_item(add, item, folder, disagreement)
   add({
     { ('  %d/2 '):format(item.score), colours.of_share(item.score / 2) },
     { ('%s %s'):format(item.id, item.title) },
     { '  ' .. (source_names[item.source] or item.source), colours.dim },
+    {
+      disagreement and disagreement.estimate and (', estimated at %d'):format(disagreement.estimate) or '',
+      colours.fair,
+    },
   })
   for _, location in ipairs(item.locations) do
     local target = target_of(folder, location)
@@ -113,11 +144,18 @@ local function lines_of(report)
   end
   add_summary(add, report, dimensions)
   add_steps(add, report, dimensions, folder)
+  local review, disagreements = report.review or {}, {}
+  if review.qualities then
+    add_second_view(add, review.qualities, folder)
+  end
+  for _, disagreement in ipairs(review.disagreements or {}) do
+    disagreements[disagreement.item] = disagreement
+  end
   for _, dimension in ipairs(dimensions) do
     add({})
     add({ { ('%s %d/10'):format(dimension.name, dimension.points), 'Title' } })
     for _, item in ipairs(dimension.items) do
-      add_item(add, item, folder)
+      add_item(add, item, folder, disagreements[item.id])
     end
   end
   return lines

@@ -77,13 +77,15 @@ def _command(text: str, block: Block, reference: Reference) -> Command | None:
 
 @derived
 def commands(chunk: Chunk, resolver: Resolver, source: str) -> tuple[Command, ...]:
-    found = []
+    found: list[Command] = []
     blocks = iter(chunk.blocks)
     block = next(blocks, None)
     for reference in references(chunk, resolver, source):
         mention, target = reference
         if mention.role != "run" or target.status not in (Status.FOUND, Status.BY_NAME):
             continue
+        if found and mention.span.start < found[-1].end:
+            continue  # an argument of the last command
         while block and block.end < mention.span.end:
             block = next(blocks, None)
         file = resolver.file(target.path)

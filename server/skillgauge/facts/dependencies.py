@@ -15,6 +15,7 @@ from skillgauge.syntax.document import Column
 from skillgauge.syntax.memo import derived
 from skillgauge.syntax.text import Span
 
+_MOST_MODULES = 50
 _PYTHON_MANIFEST = re.compile(
     r"requirements[\w.-]*\.(?:txt|in)|pyproject\.toml|environment\.ya?ml|pipfile|setup\.(?:py|cfg)"
 )
@@ -137,7 +138,7 @@ def _third_party(file: File, local: frozenset[str]) -> tuple[Import, ...]:
         return ()
     return tuple(
         Import(name, _INSTALLED_AS.get(name, name), file.path, Span(start, start + len(name)))
-        for name, offset in list(found.items())[:50]
+        for name, offset in list(found.items())[:_MOST_MODULES]
         for start in [text.index(name, offset + len("from "))]
     )
 
@@ -170,12 +171,13 @@ def _candidates(bundle: Bundle, scripts: tuple[File, ...]) -> Iterator[Import]:
 @derived
 def _unlisted(bundle: Bundle, scripts: tuple[File, ...]) -> tuple[tuple[Import, ...], tuple[str, ...]]:
     """Those that no manifest and no bundled file names, and their modules."""
-    candidates = list(_candidates(bundle, scripts))[:500]
+    candidates = list(_candidates(bundle, scripts))
     if not candidates:
         return (), ()
     texts = [(file.text or "").lower() for file in bundle.own_files if file.is_markdown]
     said = "\n".join([*texts, *(_install_notes(file) for file in bundle.own_files if file.is_code)])
-    unsaid = {module for module in {each.module for each in candidates} if not _is_mentioned(said, module)}
+    modules = list(dict.fromkeys(each.module for each in candidates))[:_MOST_MODULES]
+    unsaid = {module for module in modules if not _is_mentioned(said, module)}
     by_path = {file.path: file for file in scripts}
     found = tuple(
         each for each in candidates if each.module in unsaid and each.module in _really_imported(by_path[each.path])

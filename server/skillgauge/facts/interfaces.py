@@ -39,17 +39,11 @@ class Flag(NamedTuple):
 
 class Interface(NamedTuple):
     flags: tuple[Flag, ...]
-    abbreviates: bool
-    literals: frozenset[str]  # strings that look like flags, which the script may look for by itself
+    accepted: frozenset[str]  # with abbreviations, and strings that the script may look for by itself
 
     def takes(self, written: str) -> bool:
-        names = [flag.name for flag in self.flags]
-        if written in names or written in self.literals:
-            return True
-        is_short = not written.startswith("--")  # as in -vv or -ofile
-        if is_short and (written[:2] in names or written[:2] in self.literals):
-            return True
-        return self.abbreviates and any(name.startswith(written) for name in names)
+        is_joined = not written.startswith("--") and written[:2] in self.accepted  # as in -vv or -ofile
+        return is_joined or written in self.accepted
 
 
 class _UnsureError(Exception):
@@ -98,7 +92,7 @@ def _declared(call: ast.Call, declarations: Iterable[ast.expr]) -> list[Flag]:
 
 class _Script:
     def __init__(self, tree: ast.Module) -> None:
-        self.scopes = [[node for node in ast.walk(statement)] for statement in tree.body]  # noqa: C416
+        self.scopes = [list(ast.walk(statement)) for statement in tree.body]
         self.nodes = [node for scope in self.scopes for node in scope]
         self.calls = [node for node in self.nodes if isinstance(node, ast.Call)]
         self.functions = [node for node in self.nodes if isinstance(node, _Function)]
@@ -332,8 +326,10 @@ def interface_of(file: File) -> Interface | None:
             flags.setdefault(flag.name, flag)
     except (_UnsureError, RecursionError):
         return None
-    literals = frozenset(word.rstrip("=") for word in script.words if word.startswith("-"))
-    return Interface(tuple(flags.values()), library == "argparse", literals)
+    accepted = {*flags, *(word.rstrip("=") for word in script.words if word.startswith("-"))}
+    if library == "argparse":
+        accepted.update(name[:length] for name in flags for length in range(2, min(len(name), 100)))
+    return Interface(tuple(flags.values()), frozenset(accepted))
 
 
 def flags_of(file: File) -> tuple[Flag, ...] | None:
