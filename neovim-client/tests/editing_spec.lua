@@ -114,6 +114,18 @@ return {
     holds(author.text(), 'list.py --since v1')
   end,
 
+  ['a fix reaches a script that is not open'] = function()
+    local script = folder .. 'scripts/list.py'
+    author.write({ [script] = 'print("v1")\n' })
+    vim.fn.setfperm(script, 'rwxr-xr-x')
+    author.open('3. Run `./scripts/list.py v1`.\n')
+    author.await_finding('script-not-executable')
+    author.go_to('scripts/list.py')
+    author.act('Add a shebang')
+    author.await_gone('script-not-executable')
+    equal(author.text(script), '#!/usr/bin/env python3\nprint("v1")\n')
+  end,
+
   ['the code lens shows the score and opens the report'] = function()
     local score = author.open('')
     local lens = author.await('the code lens', function()

@@ -32,6 +32,7 @@ return {
     holds(author.status(), 'reviewing…')
     author.told(':SkillScore shows it')
     holds(progress[1], ':SkillCancel')
+    assert(#progress > 1)
     assert(not author.status():find('reviewing'))
     author.await('a higher score', function()
       return author.score().composite > before.composite

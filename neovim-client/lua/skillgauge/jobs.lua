@@ -20,8 +20,8 @@ local function show_progress(token, activity)
     callback = function(event)
       local progress = event.data.params
       if progress.token == token and progress.value.kind ~= 'end' and vim.fn.mode() == 'n' then
-        local detail = type(progress.value.message) == 'string' and progress.value.message or ''
-        messages.passing(('skillgauge: %s… %s (:SkillCancel stops it)'):format(activity, detail))
+        local detail = type(progress.value.message) == 'string' and progress.value.message or activity
+        messages.passing(('skillgauge: %s… (:SkillCancel stops it)'):format(detail))
       end
     end,
   })

@@ -3,27 +3,27 @@ local messages = require('skillgauge.messages')
 
 local M = {}
 
-local function plain(text)
-  return (text:gsub('^\239\187\191', ''):gsub('\r\n?', '\n'):gsub('\n$', ''))
-end
-
---- As the buffer has it, saved or not.
-local function text_of(uri)
+--- A buffer does not show whether its file ends in a line break.
+local function has_text(uri, text)
   local buffer = vim.uri_to_bufnr(uri)
+  if not vim.api.nvim_buf_is_loaded(buffer) and not vim.uv.fs_stat(vim.uri_to_fname(uri)) then
+    return text == ''
+  end
   vim.fn.bufload(buffer)
-  return table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, true), '\n') .. '\n'
+  local current = table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, true), '\n'):gsub('\r\n?', '\n')
+  return text == current or text == current .. '\n'
 end
 
 local function apply(result, client)
   for _, change in ipairs(result.changes) do
-    if plain(text_of(change.uri)):gsub('\n$', '') ~= plain(change.oldText):gsub('\n$', '') then
+    if not has_text(change.uri, change.oldText) then
       local name = vim.fs.basename(vim.uri_to_fname(change.uri))
       return messages.warn(('%s was edited meanwhile, so nothing was applied. Run :SkillOptimize again.'):format(name))
     end
   end
   for _, change in ipairs(result.edit.documentChanges or {}) do
     if change.textDocument then
-      change.textDocument.version = vim.NIL -- the text is the same, even if it was edited and the edit undone
+      change.textDocument.version = 0 -- not checked: the text is the same, even if an edit was made and undone
     end
   end
   vim.lsp.util.apply_workspace_edit(result.edit, client.offset_encoding)
@@ -33,7 +33,7 @@ end
 --- In a split, which stays while the author looks at other windows.
 local function propose(result, client)
   local buffer = vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, true, vim.split(plain(result.diff), '\n'))
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, true, vim.split(result.diff, '\n', { trimempty = true }))
   vim.bo[buffer].modifiable, vim.bo[buffer].bufhidden = false, 'wipe'
   local window = vim.api.nvim_open_win(buffer, true, { split = 'below', win = -1, style = 'minimal' })
   vim.bo[buffer].filetype = 'diff'
