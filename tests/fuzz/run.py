@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing of the parsers, the buffer and the framing. Run with `make fuzz`.
 
-python -m tests.fuzz.run [audit|buffer|framing] [libFuzzer's flags]
+python -m tests.fuzz.run [parser|audit|buffer|framing] [libFuzzer's flags]
 """
 
 import re
@@ -20,8 +20,10 @@ with atheris.instrument_imports(include=["skillgauge"]):
     from skillgauge.lsp.framing import Framer
     from skillgauge.lsp.positions import Encoding
     from skillgauge.rules.registry import all_checks
+    from skillgauge.syntax.document import Document
+    from skillgauge.syntax.mentions import mentions
     from tests.support import markdown
-    from tests.support.invariants import CONFIG, assert_incremental_equals_fresh, assert_sound
+    from tests.support.invariants import CONFIG, assert_incremental_equals_fresh, assert_sound, layout
     from tests.support.skills import snapshot_of
 
     all_checks()
@@ -34,12 +36,28 @@ def text_of(data):
     return "".join(chr(byte) if byte < 128 else PIECES[(byte - 128) % len(PIECES)] for byte in data).replace("\r", "")
 
 
-def fuzz_audit(data):
-    assert_sound(audit(snapshot_of(data), CONFIG))
+def texts_of(data):
+    """A text, and what each of up to three edits makes of it."""
     first, *rest = data.split(b"\r")[:4]
     edits = [(part[0] / 255, part[1] % 8, text_of(part[2:])) for part in rest if len(part) > 1]
-    assert_incremental_equals_fresh(accumulate(edits, markdown.with_edit, initial=text_of(first)), markdown.FILES)
-    assert_sound(fix_all(audit(snapshot_of(text_of(first), markdown.FILES), CONFIG), CONFIG, unsafe=True).report)
+    return list(accumulate(edits, markdown.with_edit, initial=text_of(first)))
+
+
+def fuzz_parser(data):
+    document = None
+    for text in texts_of(data):
+        document = Document(text, document)
+        assert layout(document) == layout(Document(text))
+        for chunk in document.chunks:
+            assert all(0 <= start <= end <= len(chunk.text) for start, end in (each.span for each in mentions(chunk)))
+            assert all(0 <= block.start <= block.end <= len(chunk.text) for block in chunk.blocks)
+
+
+def fuzz_audit(data):
+    assert_sound(audit(snapshot_of(data), CONFIG))
+    texts = texts_of(data)
+    assert_incremental_equals_fresh(texts, markdown.FILES)
+    assert_sound(fix_all(audit(snapshot_of(texts[0], markdown.FILES), CONFIG), CONFIG, unsafe=True).report)
 
 
 def offset_in(raw, position, codec, unit):
@@ -76,7 +94,7 @@ def fuzz_framing(data):
     assert [body for byte in stream for body in framer.feed(bytes([byte]))] == Framer().feed(stream)
 
 
-TARGETS = {"audit": fuzz_audit, "buffer": fuzz_buffer, "framing": fuzz_framing}
+TARGETS = {"parser": fuzz_parser, "audit": fuzz_audit, "buffer": fuzz_buffer, "framing": fuzz_framing}
 
 if __name__ == "__main__":
     if len(sys.argv) > 1 and sys.argv[1] in TARGETS:

@@ -1,6 +1,7 @@
 """Choosing the command, and turning failures into messages and exit codes."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -30,6 +31,7 @@ def _parser(arguments: list[str]) -> argparse.ArgumentParser:
 
 
 def main(argv: list[str] | None = None) -> int:
+    gc.set_threshold(5000, 50, 1000)  # full collections took a fifth of the time to start, and found nothing
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")  # a diff keeps its endings
