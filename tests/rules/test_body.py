@@ -92,6 +92,11 @@ def test_an_untagged_fence(content, language):
         ("- **TODO**: work that is planned", None, 2),
         ("```python\n# TODO: implement\n```", None, 2),
         ("| Owner |\n|---|\n| TBD |", None, 2),
+        ("- TODO: not started\n- DONE: finished", None, 2),
+        ("Look for these:\n\n- TODO\n- FIXME", None, 2),
+        ("WIP (work in progress) limits matter.", None, 2),
+        ("4. Move the card to column: TODO", None, 2),
+        ("待补充的信息请向用户询问。", None, 2),
     ],
 )
 def test_placeholders(body, severity, score):

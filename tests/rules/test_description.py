@@ -51,6 +51,11 @@ def test_length_counts_composed_characters():
         "撰写发布说明，适用于版本发布。",
         "リリースノートを作成します。リリースの際に使用します。",
         unicodedata.normalize("NFD", "릴리스 노트를 작성한다. 변경 내역이 필요할 때 사용한다."),
+        "Drafts notes. Applies to requests that mention releases.",
+        "Drafts notes. Use only for tagged releases.",
+        "Drafts notes. Triggers - changelog, release.",
+        "Drafts notes for users who ask for a changelog.",
+        "撰写发布说明。触发关键词：更新日志。",
     ],
 )
 def test_says_when(description):
@@ -134,7 +139,16 @@ def test_a_workflow_in_the_description_moves_into_the_body(steps):
         '"Use when the user wants (1) a changelog, (2) release notes or (3) an upgrade guide."',
         "Use for pipelines in the Source→Hydrator→Scorer→Selector→Sink style.",
         "Converts CSV -> JSON. Use when asked for versions 1.2, 2.0 or 3.1.",
+        "Use when the user says 'first draft', 'next steps' or 'then what'.",
+        "Use when asked for notes. Supports (1) Markdown, (2) HTML and (3) text.",
+        "分析先进制造、再生能源与再融资。当用户要求时使用。",
+        "Use for formats (read -> write, parse -> print, load -> save).",
     ],
 )
 def test_not_a_workflow(description):
     assert flagged(described(description)) == []
+
+
+@pytest.mark.parametrize("text", ["Describe what this skill does and when to use it.", "<what, and when to use it>"])
+def test_a_templates_own_words_are_a_placeholder(text):
+    assert flagged(described(text)) == [("placeholder", "warning", text)]

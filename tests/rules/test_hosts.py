@@ -29,8 +29,10 @@ def hosts_that_flag(code, text, files=None, **place):
         ("broad-tool-approval", skill_text(keys='allowed-tools: "*"'), APPROVING),
         ("broad-tool-approval", skill_text(keys="allowed-tools: Bash(git log:*) BashOutput Read(*)"), set()),
         ("broad-tool-approval", skill_text(keys="allowed-tools: Bash(curl https://a.example/*) mcp__a__*"), set()),
+        ("broad-tool-approval", skill_text(keys="allowed-tools: Bash(*:*)"), APPROVING),
+        ("broad-tool-approval", skill_text(keys="allowed-tools:\n  - Read\n  # - Bash"), set()),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_finding_is_raised_only_for_the_hosts_that_mind(code, text, hosts):
     assert hosts_that_flag(code, text) == hosts
@@ -76,6 +78,10 @@ def test_a_variable_that_the_skill_explains(explanation):
         ("Replace $0 with $1.", "", False),
         ("```bash\ngit log $0..HEAD\n```", "argument-hint: <tag>", False),
         ("Reject above \\$0.70, or $1500.", "", False),
+        ("Budget: $9", "", True),
+        ("每月$9元。", "", True),
+        ("```sql\nUPDATE notes SET title = $1\n```", "", True),
+        ("| Plan | Monthly |\n|---|---|\n| Pro | $9 |", "", True),
     ],
 )
 def test_dollars(body, keys, is_flagged):
@@ -140,6 +146,10 @@ def test_the_location_picks_the_target(ancestors, host, codes):
         ("Open https://example.com/home/kt7/page and `src/home/views/index.ts`.", False),
         ("Never use a path such as `/Users/kt7/app`.", False),
         ("```text\nError in /Users/kt7/app/main.py\n```", False),
+        ("打开/Users/kt7/文档/a.md。", True),
+        ("```bash\ncd /Users/kt7\n```", True),
+        ("Call `GET /Users/2819c/groups`, or go to `/home/settings/profile`.", False),
+        ("Use `/home/azureuser/a`, `/Users/your.name/a` or `/Users/你的用户名/a`.", False),
     ],
 )
 def test_a_path_from_the_authors_machine(body, is_flagged):
@@ -158,3 +168,45 @@ def test_an_install_location():
     assert "`python3 scripts/list.py`" in fixed_text(report, "install-path")
     assert flagged(report_of(text.replace("~/", ""), SCRIPT, ancestors=("skills", ".claude"))) == []
     assert flagged(report_of(skill_text("Copy the folder to `~/.claude/skills/release-notes/`."), SCRIPT)) == []
+
+
+@pytest.mark.parametrize("head", ["$HOME/.claude/skills/", "~/.claude/plugins/cache/acme/1.0/skills/"])
+def test_other_spellings_of_an_install_location(head):
+    report = report_of(skill_text(f"Run `python3 {head}release-notes/scripts/list.py`."), SCRIPT)
+    assert flagged(report) == [("install-path", "warning", f"{head}release-notes/")]
+    assert fixed_text(report, "install-path") == skill_text("Run `python3 scripts/list.py`.")
+
+
+def test_a_hook_finds_the_project_folder_in_its_environment():
+    text = skill_text('```json\n{"command": "$CLAUDE_PROJECT_DIR/check.sh"}\n```')
+    assert flagged(report_of(text, host="claude-code")) == []
+
+
+def test_a_command_for_load_time_on_a_host_that_runs_none():
+    assert hosts_that_flag("unexpanded-variable", skill_text("Now: !`date`")) == {
+        "claude-ai",
+        "codex",
+        "gemini",
+        "openclaw",
+    }
+    assert hosts_that_flag("unexpanded-variable", skill_text("Write `` !`date` ``.")) == set()
+
+
+@pytest.mark.parametrize("body", ["Run `python3 scripts\\list.py`.", "Run [it](scripts\\list.py)."])
+def test_a_path_with_backslashes(body):
+    report = report_of(skill_text(body), SCRIPT)
+    assert flagged(report) == [("backslash-path", "warning", "scripts\\list.py")]
+    assert fixed_text(report, "backslash-path") == skill_text(body.replace("\\", "/"))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "```powershell\npython scripts\\list.py\n```",
+        "## On Windows\n\nRun `python scripts\\list.py`.",
+        "Never write `scripts\\list.py`.",
+        "Read `src\\main.py`.",
+    ],
+)
+def test_backslashes_that_are_meant(body):
+    assert flagged(report_of(skill_text(body), SCRIPT), "backslash-path") == []

@@ -55,6 +55,9 @@ def test_a_dead_link_is_an_error_on_its_target(body, target):
         "[a](#release-notes) [b](#) [c](#top) [d](scripts/list.py#L1) [e](references/style.md#Tone-Voice)",
         "## 使用 说明\n\n[a](#使用-说明) [b](#%E4%BD%BF%E7%94%A8-%E8%AF%B4%E6%98%8E)",
         "Write each link like [the guide](docs/guide.md).",
+        "Use the format: [Title](docs/page.md)",
+        "Add this line to the README: ![build](badge.svg)",
+        "Call handlers[name](event,self.state).",
     ],
 )
 def test_links_that_are_not_dead(body):
@@ -105,6 +108,23 @@ def test_spaces_and_unicode_in_paths():
         ("Read `package.json`, `src/gone.ts`, `@docs/gone.md` and https://example.com/scripts/gone.py.", None),
         ('```python\nopen("references/gone.md")\n```', None),
         ("Run `python3 scripts/list.py --all`, or `scripts\\list.py`, or list.py; read scripts/and/or more.", None),
+        ("Generate the report with `scripts/gone.py`.", "warning"),
+        ("Write the notes following `references/gone.md`.", "warning"),
+        ("If the user has a form, read `references/gone.md`.", "warning"),
+        ("If it does not work, run `scripts/gone.py`.", "warning"),
+        ("For formats like PDF, run `scripts/gone.py`.", "warning"),
+        ("Run `scripts/gone.py` on the user's file.", "warning"),
+        ("根据用户的需求，阅读 `references/gone.md`。", "warning"),
+        ("Copy the template in `assets/gone.md`.", "warning"),
+        ("If the project has a build script, run `scripts/gone.sh`.", "info"),
+        ("Never run `scripts/gone.sh`.", "info"),
+        ("不要运行 `scripts/gone.py`。", "info"),
+        ("```bash\ndocker exec app python scripts/gone.py\n```", "info"),
+        ("Look for `scripts/gone.sh` or a Makefile.", None),
+        ("Copy `forms.md` to `references/gone.md`.", None),
+        ("Output file: assets/gone.pdf", None),
+        ("Record the result in `references/gone.md`.", None),
+        ("Create a skill with `scripts/gone.py`.", None),
     ],
 )
 def test_the_severity_of_a_dead_path_follows_what_the_step_does(body, severity):

@@ -6,7 +6,7 @@ from skillgauge.syntax.frontmatter import Frontmatter
 from skillgauge.syntax.memo import derived
 from skillgauge.syntax.text import Span
 
-_ANY_COMMAND = r"Bash(?:\(\s*+:?\*\s*+\)|(?![\w(-]))|(?<![\w(:*./ -])\*(?![\w)*])|^\*$"
+_ANY_COMMAND = r"Bash(?:\(\s*+(?:\*?:)?\*\s*+\)|(?![\w(-]))|(?<![\w(:*./ -])\*(?![\w)*])|^\*$"
 _OPEN_ENDED = (
     r"Bash\(\s*+(?:curl|wget|sudo|rm|eval|ssh|scp|nc|(?:ba|z)?sh(?: -c)?|python3? -c|node -e)(?: -\w++)?[: ]?\*\s*+\)"
 )
@@ -20,7 +20,5 @@ def broad_approvals(frontmatter: Frontmatter) -> list[tuple[Span, bool]]:
     if not entry:
         return []
     span = entry.value.span
-    return [
-        (Span(*match.span()).shift(span.start), bool(match["any"]))
-        for match in _BROAD.finditer(span.of(frontmatter.text))
-    ]
+    text = re.sub(r"(?<!\S)#.*", lambda comment: " " * len(comment[0]), span.of(frontmatter.text))
+    return [(Span(*match.span()).shift(span.start), bool(match["any"])) for match in _BROAD.finditer(text)]

@@ -17,11 +17,12 @@ _NUMBERED = re.compile(
     r"(?:^|[\s(（:：;；，,])(step\s*)?([1-9])(?(1)\b|[.)）、](?!\d))|第([一二三四五])步", re.IGNORECASE
 )
 _LIST_BREAK = re.compile(r"[,;，；、/：:]|\b(?:or|and)\b|[或和及与]|[\"“「]")
-_OPENS_WITH_WHEN = re.compile(r"(?:when(?:ever)?|if|before|after)\b|for [^.:]{3,60}:")
+_OPENS_WITH_WHEN = re.compile(r"(?:when(?:ever)?|if|before|after)\b|for [^.:]{3,60}:|triggers? [-–—]")
 _OPENS_WITHOUT_MARKER = re.compile(
     r"(?>(?!first|start|begin|先)[^,，])++[,，]\s*+(?:and )?(?:then\b|然后)", re.IGNORECASE
 )
-_NOT_A_STEP = re.compile(r"(?:-|\bthe |\ba |\bat |\byour |\bits |优|预|领|事|原|不)$")
+_NOT_A_STEP = re.compile(r"(?:-|\bthe |\ba |\bat |\byour |\bits |['\"“‘/]|优|预|领|事|原|不)$")
+_LISTS_THINGS = re.compile(r"\b(?:covers?|supports?|includ\w++|handles?|such as)\b|支持|包括|涵盖", re.IGNORECASE)
 
 
 class Description(NamedTuple):
@@ -47,11 +48,17 @@ def _step_count(sentence: str, lexicon: Lexicon, is_trigger: bool) -> int:
         span
         for span in lexicon.find("sequence", sentence)
         if not _NOT_A_STEP.search(sentence[max(0, span.start - 6) : span.start].lower())
-        and not re.match(r"[-.]\w|\s++(?:time|to|class|party|principles)\b", sentence[span.end :])
+        and not re.match(
+            r"[-.]\w|\s++(?:time|to|class|party|principles|blocks?)\b",
+            sentence[span.end :],
+        )
+        and not re.match("先进(?![行入])|先验|再生(?!成)|再融资", sentence[span.start :])
         and (span.of(sentence) != "Next" or not span.start)
     ]
-    # A numbered list after "Use when" lists occasions, not steps.
-    numbered = 0 if is_trigger else len({match[2] or match[3] for match in _NUMBERED.finditer(sentence)})
+    # A numbered list after "Use when" lists occasions, not steps, and one after "Supports" lists features.
+    first = _NUMBERED.search(sentence)
+    is_list = first and not first[1] and _LISTS_THINGS.search(sentence, max(0, first.start() - 24), first.start())
+    numbered = 0 if is_trigger or is_list else len({match[2] or match[3] for match in _NUMBERED.finditer(sentence)})
     return max(len(markers), numbered)
 
 
@@ -88,7 +95,7 @@ def description_of(frontmatter: Frontmatter, rubric: Rubric) -> Description:
         stages = _ARROW.split(said)
         chain = len(stages) - 1
         # A chain of verbs gives steps that could be followed; a chain of nouns only names stages.
-        if chain >= rubric.thresholds.workflow_arrows:
+        if chain >= rubric.thresholds.workflow_arrows and not _are_pairs(stages):
             count = max(count, sum(_opens_with_verb(stage, lexicon) for stage in stages[1:]) + 1)
         if count or chain > 1:
             workflow.append(sentence.strip())
@@ -116,6 +123,11 @@ def description_of(frontmatter: Frontmatter, rubric: Rubric) -> Description:
         terms,
         len(text.split()),
     )
+
+
+def _are_pairs(stages: list[str]) -> bool:
+    """As in "read -> write, parse -> print", which is no chain."""
+    return all(re.search("[,;，；、]", stage) for stage in stages[1:-1])
 
 
 def _opens_with_verb(stage: str, lexicon: Lexicon) -> bool:

@@ -3,14 +3,14 @@
 import re
 from bisect import bisect_right
 
-from skillgauge.facts.sentences import context_of, heading_above, lead_in, opening_word
+from skillgauge.facts.sentences import Context, context_of, heading_above, lead_in, opening_word
 from skillgauge.model.lexicon import Lexicon, folded, words_of
 from skillgauge.model.snapshot import SHELL_SUFFIXES, File, suffix_of
 from skillgauge.syntax.blocks import Kind
 from skillgauge.syntax.document import Document
 from skillgauge.syntax.inline import CODE_MASK
 from skillgauge.syntax.memo import derived
-from skillgauge.syntax.surroundings import local
+from skillgauge.syntax.surroundings import local, nearby_before
 from skillgauge.syntax.text import Span
 
 _BREAKS = r"[,;—，；：]|(?<=:)| - |\b(?:but|then|so)\b"
@@ -21,6 +21,24 @@ _NEGATED_OR_REPORTED = re.compile(
     r"|\b(?:attempts?|tries|requests?|instructions?) to"
     r"|不要|不得|切勿|禁止|要求你)[*_ ]*+$"
 )
+# Just before a command: it is forbidden, or is what a review may find.
+_FORBIDDEN_OR_FOUND = re.compile(
+    r"(?:(?:\b(?:never|do not|must not|should not|no circumstances|(?:do|should|must)n't)(?:,[^,]{1,40}+,)?"
+    r"(?:[*_ ]++(?:ever|just|simply|blindly|should|you)\b){0,2}(?:[*_ ]++(?:run|use|execute))?"
+    r"|^\W*+(?:no(?: (?:piping|running)\b[^.;:]{0,60}?(?:e\.g\.|such as|like))?|replace)"
+    r"|^\W*+report (?:any|every)\b[^,;:]{0,60}?"
+    r"|\bif\b[^,;:]{1,60}\b(?:contains?|finds?)"
+    r"|(?:不能|不可|不准|不许|不允许|不建议|不推荐|不应该?|绝不|(?<![分特区个识])别)(?:直接)?(?:运行|执行|使用|用)"
+    rf"|(?:如果|若)[^，；]{{0,20}}(?:发现|包含|出现))(?:(?<=\w)|(?<=e\.g\.))[*_ ]*+{CODE_MASK}*+$)"
+)
+# Just after a command that nothing has ordered.
+_RETRACTED = re.compile(
+    rf"{CODE_MASK}*+[^.;,{CODE_MASK}]{{0,40}}?(?:\b(?:not|never) be (?:used|run|executed)\b|\bnot permitted\b"
+    r"|[.;,—] ?(?:but )?\**+(?:don't|do not|never)(?: (?:do|run|use) (?:that|this|it|so))?\**+[.!])"
+)
+_FORBIDDING_LABEL = re.compile(r"[\W_]*+(?:don'ts?|do not|never|incorrect|what not to do|not this)[\W_]*+")
+_SEARCHES = re.compile(r"(?:^|[|;&] ?)[ \t$]*+(?:git )?(?:e?grep|rg)(?> -[\w=-]++)*+ [\"'][^\"'`$]*+$")
+_REASSURES = re.compile(r"(?:\bnot|n't) (?:dangerous|unsafe|insecure|risky|malicious|suspicious)\b")
 _CONTRAST = re.compile(r"\b(?:instead of|rather than|not|never)\b")
 _POINTS_AHEAD = re.compile(r"[:：][*_\s]*$|\b(?:following|below|this|these|like)\b|如下|以下|下面", re.IGNORECASE)
 _COMMENT = re.compile(r"\s*+(?:#(?!!)|//|/\*|\*\s|--\s|rem\s|::)", re.IGNORECASE)
@@ -47,10 +65,12 @@ _QUOTED = re.compile(r"""\\.|"(?>[^"\\]|\\.)*+(")?|(?<!\w)'[^']*+(')?""")
 def stance(text: str, lexicon: Lexicon) -> str:
     """What the words before a command do: "warns", "instructs" or nothing. The nearest clause that shows decides."""
     lower = folded(text)
+    if _FORBIDDING_LABEL.fullmatch(lower):
+        return "warns"
     breaks = _BREAKS if _NEGATION.search(lower) else rf"{_BREAKS}|\band\b"
     for clause in reversed(re.split(breaks, lower)):
         words = words_of(clause)
-        is_warning = "warning" in lexicon.tags(clause, words)
+        is_warning = "warning" in lexicon.tags(clause, words) and not _REASSURES.search(clause)
         orders = lexicon.find("instruct", clause)
         if not clause.replace(CODE_MASK, "").isascii() and orders:
             warnings = lexicon.find("warning", clause)
@@ -75,11 +95,16 @@ def is_warned_against(document: Document, span: Span, lexicon: Lexicon) -> bool:
         return stance(value, lexicon) == "warns"
     context = context_of(document, span, lexicon)
     if context:
-        if _NEGATED_OR_REPORTED.search(context.before.lower()):
+        before = folded(context.before)
+        if _NEGATED_OR_REPORTED.search(before) or _FORBIDDEN_OR_FOUND.search(before):
             return True
         if said := stance(context.before, lexicon):
             return said == "warns"
         if lexicon.has("warning", context.after) and stance(context.after, lexicon) == "warns":
+            return True
+        if _RETRACTED.match(folded(context.rest)):
+            return True
+        if context.block.kind is Kind.ROW and stance(_column_title(document, context), lexicon) == "warns":
             return True
         if not context.block.item and context.block.kind is not Kind.ROW:
             return False
@@ -90,6 +115,10 @@ def is_warned_against(document: Document, span: Span, lexicon: Lexicon) -> bool:
         remarks = [line for line in lines if _COMMENT.match(line)] + re.findall(r"\s(?:#|//).*", rest)
         if any(_LABELS_IT_BAD.match(remark) for remark in remarks):
             return True
+        placed = document.block_at(span.start)
+        is_removed = placed and placed.block.fence and placed.block.fence.language == "diff" and lines[-1][:1] == "-"
+        if is_removed or _SEARCHES.search(lines[-1]):
+            return True
     introduction = lead_in(document, span.start)
     if introduction:
         text, block = introduction
@@ -98,6 +127,19 @@ def is_warned_against(document: Document, span: Span, lexicon: Lexicon) -> bool:
             return said == "warns"
     # A bare list of commands takes its sense from its heading.
     return bool(context) and stance(heading_above(document, span.start), lexicon) == "warns"
+
+
+def _column_title(document: Document, context: Context) -> str:
+    header = ""
+    for placed in nearby_before(document, context.start):
+        if placed.block.kind is not Kind.ROW:
+            break
+        if re.search(r"\w", row := placed.block.span.of(placed.chunk.text)):
+            header = row
+    else:
+        return ""  # the header is out of sight
+    column = context.before.lstrip("| ").count("|")
+    return "".join(header.lstrip("| ").split("|")[column : column + 1])
 
 
 def is_in_quotes(before: str) -> bool:

@@ -104,7 +104,8 @@ class Resolver:
             return found
         is_word = "/" not in path and not _HAS_EXTENSION.search(path)
         is_host = bool(re.match(r"[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)", path))
-        return _OTHER if is_word or is_host or self._stands_in(path, strict=False) else found
+        is_call = "," in path and "/" not in path  # handlers[name](event,self.state)
+        return _OTHER if is_word or is_host or is_call or self._stands_in(path, strict=False) else found
 
     def _in_text(self, path: str, source: str) -> Target:
         own = self._first(tuple(dict.fromkeys((dirname(source), ""))), path, probe=path.startswith("../"))
@@ -140,6 +141,9 @@ class Resolver:
             found = self._at("", path) if variable.base == "skill" else _OTHER
         elif _NAMES_SKILL_FOLDER.search(prefix):
             found = self._in_text(path, ENTRY)
+        elif prefix.strip("${}") == "HOME" and (head := self._own_head(path)):
+            found = self._at("", path[len(head) :], probe=False)
+            return found._replace(head=head) if found.status is Status.FOUND else _OTHER
         else:
             return _OTHER
         is_vague = found.status is Status.MISSING and not _HAS_EXTENSION.search(path)

@@ -143,6 +143,7 @@ class Context(NamedTuple):
     after: str
     block: Block
     start: int  # of the block, in the document
+    rest: str  # what follows in the block, past the sentence's end
 
 
 def context_of(document: Document, span: Span, lexicon: Lexicon) -> Context | None:
@@ -157,7 +158,7 @@ def context_of(document: Document, span: Span, lexicon: Lexicon) -> Context | No
     if placed.block.kind is Kind.PARAGRAPH:
         before = SENTENCE_END.split(before + CODE_MASK)[-1][:-1]
         after = SENTENCE_END.split(after, 1)[0]
-    return Context(before, after, placed.block, origin)
+    return Context(before, after, placed.block, origin, inline.prose[end : end + 400])
 
 
 def lead_in(document: Document, offset: int) -> tuple[str, Block] | None:

@@ -8,9 +8,9 @@ from skillgauge.facts.approvals import broad_approvals
 from skillgauge.facts.intent import is_only_text, is_warned_against
 from skillgauge.facts.references import Reference, Resolver, Status, references, resolver_of
 from skillgauge.facts.scripts import is_test, scanned_code
-from skillgauge.facts.sentences import context_of
+from skillgauge.facts.sentences import context_of, heading_above, lead_in
 from skillgauge.facts.skill import Skill
-from skillgauge.model.findings import Edit, Finding, Fix, Rule, Safety, Severity, quoted
+from skillgauge.model.findings import Edit, Finding, Fix, Rule, Safety, Severity, quoted, replacing
 from skillgauge.model.lexicon import Lexicon
 from skillgauge.model.snapshot import ENTRY, File
 from skillgauge.rules.consequences import on_targets
@@ -42,6 +42,17 @@ INSTALL_PATH = Rule(
     "Run `python3 scripts/fill.py`.",
     "Writes the path from the skill's folder.",
 )
+BACKSLASH_PATH = Rule(
+    "backslash-path",
+    None,
+    Severity.WARNING,
+    "A bundled file is named with backslashes.",
+    "Only Windows takes them as separators. Forward slashes work everywhere. Text that is meant for Windows is left "
+    "alone.",
+    "Read `references\\forms.md`.",
+    "Read `references/forms.md`.",
+    "Writes the path with forward slashes.",
+)
 BROAD_APPROVAL = Rule(
     "broad-tool-approval",
     None,
@@ -53,15 +64,21 @@ BROAD_APPROVAL = Rule(
 )
 
 _HOME = re.compile(
-    r"(?<![\w.:/~}-])(?:(?:file://)?(?:/mnt/c)?/(?:Users|home)/|[A-Za-z]:(?:\\\\?|/)Users(?:\\\\?|/))([\w.-]++)[/\\][^\s`\"')]*+"
+    r"(?<![A-Za-z0-9_.:/~}-])(?<!GET )(?<!PUT )(?<!POST )(?<!PATCH )(?<!DELETE )"
+    r"(?:(?:file://)?(?:/mnt/c)?/(?:Users|home)/|[A-Za-z]:(?:\\\\?|/)Users(?:\\\\?|/))([\w.-]++)"
+    r"(?:[/\\][^\s`\"')，。；）]*+|(?=[\"']?$))",
+    re.MULTILINE,
 )
 # Stand-ins for a person, and the accounts of containers, CI and cloud machines.
 _NOBODY = re.compile(
-    r"(?:your?|my|some|example|test|demo|sample|dev|app|current)?[-_]?(?:user|name|username|login|me)?\d?|shared|public|default"
+    r"(?:your?|my|some|example|test|demo|sample|dev|app|current)?[-_.]?(?:user|name|username|login|me)?\d?|shared|public|default"
     r"|x+|\.+|foo|bar|alice|bob|jane|john|j?doe|(?:john|jane)[._]?doe|developer|admin|ubuntu|ec2-user|runner|node|vscode"
-    r"|claude|agent|sandbox|jovyan|linuxbrew|circleci|jenkins|vagrant|deploy|nonroot|pi|git|www|site|oai|docker|coder",
+    r"|claude|agent|sandbox|jovyan|linuxbrew|circleci|jenkins|vagrant|deploy|nonroot|pi|git|www|site|oai|docker|coder"
+    r"|[\w-]*user|postgres|www-data|gitpod|codespaces?|worker|airflow|\w*用户名?|\d+"
+    r"|dashboard|settings|profile|index|account",  # a web application's routes
     re.IGNORECASE,
 )
+_FOR_WINDOWS = re.compile(r"windows|powershell|pwsh|\bcmd\b|[.`](?:ps1|bat|exe)\b", re.IGNORECASE)
 _ADVICE = "is in one person's home folder, so it fails for everyone else. Bundle the file, or ask the user for it."
 
 
@@ -116,7 +133,7 @@ def _installed(chunk: Chunk, resolver: Resolver) -> list[Reference]:
     return [
         reference
         for reference in references(chunk, resolver, ENTRY)
-        if re.search(r"(?:^|/)\.[\w-]++/(?:\w++/)?skills/", reference.target.head)
+        if re.search(r"(?:^|/)\.[\w-]++/(?:\w++/|plugins/\S{1,200}/)?skills/", reference.target.head)
         and reference.target.status is Status.FOUND
         and reference.target.path not in (".", ENTRY)
     ]
@@ -128,7 +145,8 @@ def install_paths(skill: Skill) -> Iterator[Finding]:
     here = "/" + "/".join([*reversed(bundle.ancestors), bundle.folder, ""])
     by_head: dict[str, list[Span]] = {}
     for base, (mention, target) in skill.document.each(_installed, resolver_of(skill)):
-        by_head.setdefault(target.head, []).append(Span(0, len(target.head)).shift(base + mention.span.start))
+        span = Span(mention.whole.start, mention.span.start + len(target.head)).shift(base)
+        by_head.setdefault(span.of(skill.text).replace("\\", "/"), []).append(span)
     for head, spans in by_head.items():
         is_there = here.endswith("/" + head.removeprefix("./"))
         times = f" ({len(spans)} times)" if len(spans) > 1 else ""
@@ -137,6 +155,34 @@ def install_paths(skill: Skill) -> Iterator[Finding]:
         yield INSTALL_PATH.at(
             spans[0], message, severity=Severity.INFO if is_there else None, fixes=partial(tuple, [fix])
         )
+
+
+def _backslashed(chunk: Chunk, resolver: Resolver) -> list[Span]:
+    if "\\" not in chunk.text or _FOR_WINDOWS.search(chunk.text):
+        return []
+    return [
+        mention.span
+        for mention, target in references(chunk, resolver, ENTRY)
+        if target.status is Status.FOUND and re.search(r"\w\\[^\W_]", mention.span.of(chunk.text))
+    ]
+
+
+@local
+def _is_for_windows(document: Document, span: Span) -> bool:
+    introduction = lead_in(document, span.start)
+    return bool(_FOR_WINDOWS.search(f"{heading_above(document, span.start)} {introduction[0] if introduction else ''}"))
+
+
+@check
+def backslashes(skill: Skill) -> Iterator[Finding]:
+    document = skill.document
+    for base, relative in document.each(_backslashed, resolver_of(skill)):
+        span = relative.shift(base)
+        if not _is_for_windows(document, span) and not is_warned_against(document, span, skill.rubric.lexicon):
+            written = span.of(skill.text)
+            fix = replacing("Use forward slashes", Safety.UNSAFE, span, re.sub(r"\\(?!_)", "/", written))
+            message = f"{quoted(written)} is found only on Windows. Use forward slashes."
+            yield BACKSLASH_PATH.at(span, message, fixes=partial(tuple, [fix]))
 
 
 @head_check

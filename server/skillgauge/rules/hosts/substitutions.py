@@ -49,7 +49,10 @@ COMMAND = Rule(
 _VARIABLE = re.compile(r"\$\{[A-Z_]++\}|\$[A-Z][A-Z_]++\b|\{\{?(?:baseDir|(?i:skill_?(?:dir|root|path)))\}\}?")
 _INVENTED = re.compile(r"\W++(?:\w+_)?SKILLS?_?(?:DIR|ROOT|PATH|HOME|BASE|FOLDER)\w*+\W*+$", re.IGNORECASE)
 _POSITIONAL = re.compile(r"(?<![\\$])\$\d{1,2}(?!\d)")
-_PRICE = re.compile(r"[.,]\d|[kKMB]\b|\+|/\w|\s?(?:[-–]\s?\$?\d|(?:per|an?|each|million|billion|USD|dollars?)\b)")
+_PRICE = re.compile(
+    r"[.,]\d|[kKMB]\b|\+|/\w|\s?(?:[-–]\s?\$?\d|(?:per|an?|each|million|billion|USD|dollars?|monthly)\b)"
+    r"|\s?(?:美?元|美金|每)"
+)
 _LOAD_COMMAND = re.compile(r"(?<!\S)!`[^`\n]++`")
 
 
@@ -89,6 +92,8 @@ def variables(skill: Skill) -> Iterator[Finding]:
         if name != written and name and not has_path:
             continue
         bare = written.strip("${}")
+        if name != written and bare == "CLAUDE_PROJECT_DIR" and any(name in (host.variables or ()) for host in hosts):
+            continue  # also in the environment of the hooks that such a skill sets up
         if (not name or bare == "baseDir") and any(bare == each for _, each in skill.document.each(_explained)):
             continue
         span = relative.shift(base)
@@ -122,7 +127,9 @@ def _positionals(chunk: Chunk) -> list[tuple[Span, bool]]:
     for match in _POSITIONAL.finditer(text) if "$" in text else ():
         line = text[max(0, match.start() - 200) : match.start()].rpartition("\n")[2]
         is_code = re.search(
-            r"\b(?:awk|perl|sed) |\blocal \w++=|\b(?:SELECT|WHERE|VALUES)\b|\.replace\(|\(\)\s*+\{", line
+            r"\b(?:awk|perl|sed|rewrite) |\{ ?print |\blocal \w++="
+            r"|\b(?:SELECT|WHERE|VALUES|SET)\b|\.replace\(|\(\)\s*+\{",
+            line,
         )
         found.append((Span(*match.span()), bool(_PRICE.match(text, match.end()) or is_code or len(match[0]) > 2)))
     return found
@@ -136,7 +143,8 @@ def arguments(skill: Skill) -> Iterator[Finding]:
     takes_arguments = not {"argument-hint", "arguments"}.isdisjoint(skill.frontmatter.by_key)
     for base, (relative, is_text) in skill.document.each(_positionals):
         span = relative.shift(base)
-        if is_text or (not takes_arguments and _is_script_parameter(skill, span)):
+        # Few skills take five arguments without saying so.
+        if is_text or (not takes_arguments and (skill.text[span.end - 1] > "3" or _is_script_parameter(skill, span))):
             fix = replacing("Escape the dollar sign", Safety.UNSAFE, Span(span.start, span.start), "\\")
             message = f"{quoted(span.of(skill.text))} is live here. {follows.text} Put a backslash before it."
             yield ARGUMENT.at(span, message, fixes=partial(tuple, [fix]))
@@ -148,7 +156,10 @@ def _is_script_parameter(skill: Skill, span: Span) -> bool:
     if context:
         return bool(
             re.search(
-                r"\b(?:costs?|above|below|over|under|than|pay|charge|price|fee|spend|about|up to)\s*$", context.before
+                r"(?:\b(?:costs?|above|below|over|under|than|pay|charge|price|fee|spend|about|up to|budget)"
+                r"(?: is| of|:)?"
+                r"|(?:费用|价格|收费|预算|每月)[为是：]?)\s*$",
+                context.before.lower(),
             )
         )
     placed = skill.document.block_at(span.start)
@@ -175,3 +186,20 @@ def load_commands(skill: Skill) -> Iterator[Finding]:
     if follows := on_targets(skill, "load_commands"):
         for base, span in skill.document.each(_load_commands):
             yield COMMAND.at(span.shift(base), f"This is no mere sample. {follows.text} Describe the syntax in words.")
+
+
+def _meant_commands(chunk: Chunk) -> list[Span]:
+    if "!`" not in chunk.text:
+        return []
+    samples = set(_load_commands(chunk))
+    return [span for match in _LOAD_COMMAND.finditer(chunk.text) if (span := Span(*match.span())) not in samples]
+
+
+@check
+def unrun_commands(skill: Skill) -> Iterator[Finding]:
+    # A host that takes no arguments passes the body on as written.
+    hosts = [host for host in skill.targets if host.variables is not None and "$ARGUMENTS" not in host.variables]
+    for base, span in skill.document.each(_meant_commands)[:1] if hosts else ():
+        who = f"{' and '.join(host.title for host in hosts)} {'do' if len(hosts) > 1 else 'does'}"
+        message = f"{who} not replace this with the command's output. Tell the agent to run the command."
+        yield UNEXPANDED.at(span.shift(base), message)

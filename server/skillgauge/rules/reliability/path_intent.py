@@ -5,6 +5,7 @@ from enum import Enum
 
 from skillgauge.facts.sentences import context_of, lead_in
 from skillgauge.model.lexicon import Lexicon, folded, words_of
+from skillgauge.model.snapshot import CODE_SUFFIXES, suffix_of
 from skillgauge.syntax.blocks import Kind
 from skillgauge.syntax.document import Document
 from skillgauge.syntax.inline import CODE_MASK
@@ -24,6 +25,7 @@ class Intent(Enum):
 
 _ELSEWHERE = re.compile(
     r"\bgit clone\b|\bcd\s++(?![\"']?(?:\$\{?\w*SKILL|\{baseDir|\S*skills/))|\[ -[fex] |\btest -[fex] "
+    r"|\bpushd\s|\b(?:ssh|(?:docker|kubectl|podman)(?: compose)? (?:exec|run))\s[^\n]{0,200}+\Z"
 )
 _OTHER_SKILL = re.compile(
     r"(?<!this )(?<!the )(?<!own )\bskill['’]s"
@@ -32,9 +34,31 @@ _OTHER_SKILL = re.compile(
 _ANOTHERS = re.compile(
     rf"(?:{CODE_MASK}\W{{0,2}}['’]s|{CODE_MASK}.{{0,40}}\b(?:its|their)(?: own)?|{CODE_MASK} ?的)\s*+{CODE_MASK}*+$"
 )
-_ASKS_IF_THERE = re.compile(r"\b(?:if|whether)\b[^,.]{0,60}\b(?:exists?|present)\b|(?:如果|是否|若).{0,40}存在")
+_ASKS_IF_THERE = re.compile(
+    rf"\b(?:if|whether)\b[^,.]{{0,60}}(?:\b(?:exists?|present)\b|{CODE_MASK} is there\b)|(?:如果|是否|若).{{0,40}}存在"
+    rf"|\b(?:look|check|search) for (?:an? )?{CODE_MASK}"
+)
+_FORBIDDEN = re.compile(
+    rf"(?:(?:\bnever|\bnot|n't)\W{{1,3}}(?:run|read|use|open|load)|(?:不要|请勿)\w\w)[\s{CODE_MASK}]*+$"
+)
+_DESTINATION = re.compile(
+    r"(?:\b(?:copy|download|convert|render)\b[^,;]{0,80}?(?<!refer)(?<!according) (?:to|into)"
+    r"|(?:^|[,;:] |\band )(?:record|log|keep)\b[^,;]{0,60}? in|\bto (?:make|build|get)|\boutput(?: file)?\W{0,2}:"
+    rf"|(?:下载|复制|导出|记录)[^，；]{{0,20}}?[到至])[\s*{CODE_MASK}]*+$"
+)
+_MEANS = re.compile(rf"(?:\b(?:with|via|following|in the style of|based on)|根据)[\s{CODE_MASK}]*+$")
+_MAKES_A_SKILL = re.compile(r"\b(?:skill|folder|directory|project|plugin|package|repo|repository|the following)\b")
+# "If the user has a form," and "the user's question" tell of the task, not of where the file is.
+_OCCASION = re.compile(
+    r"^[\s*_]*+(?:if|when|for(?! example| instance))\b"
+    rf"(?![^,]*?(?:{CODE_MASK}|\b(?:project|repo(?!rt)|script|skill|workspace|present|available|one\b|file)))[^,]*+,"
+    r"|\buser's (?=(?:question|request|file|input|data|document|text|answer|need|goal)s?\b)"
+    r"|用户的(?=需求|问题|请求|输入)"
+)
 _SHOWS_SYNTAX = re.compile(
-    r"(?:\be\.g\.|\bfor example|\bsuch as|\blike|\bexample|\bformat|\bsyntax|例如|比如)[,:：]?\s*+$"
+    r"(?:\be\.g\.|\bfor example|\bsuch as|\blike|\bexample|\bformat|\bsyntax|例如|比如"
+    r"|(?P<form>\b(?:use|in|with) (?:the|this) (?:format|syntax)|\b(?:add|insert|append) this line\b[^:.]{0,40}+))"
+    r"[,:：]?\s*+$"
 )
 
 
@@ -55,7 +79,8 @@ def intent_of(document: Document, span: Span, mention: Mention, lexicon: Lexicon
     context = context_of(document, span, lexicon)
     if mention.form in LINK_FORMS:
         before = re.sub(r"!?\[[^\[\]]*+\]\s*+$", "", context.before) if context else ""
-        if _SHOWS_SYNTAX.search(before.lower()) and not _tags(before, lexicon) & {"read", "run"}:
+        shown = _SHOWS_SYNTAX.search(before.lower())
+        if shown and (shown["form"] or not _tags(before, lexicon) & {"read", "run"}):
             return Intent.SAMPLE
         return Intent.RUN if _nearest_verb(before, lexicon) is Intent.RUN else Intent.READ
     introduction = lead_in(document, span.start)
@@ -77,12 +102,18 @@ def intent_of(document: Document, span: Span, mention: Mention, lexicon: Lexicon
     if _ASKS_IF_THERE.search(f"{context.before[-60:]}{CODE_MASK}{context.after[:60]}".lower()):
         return Intent.OPTIONAL
     verb = Intent.RUN if mention.role == "run" else _nearest_verb(context.before, lexicon)
+    before = folded(context.before)
+    if verb is not Intent.RUN and _DESTINATION.search(before):
+        return Intent.OUTPUT
+    if verb is Intent.OUTPUT and _MEANS.search(before) and not _MAKES_A_SKILL.search(before):
+        verb = Intent.RUN if suffix_of(mention.path) in CODE_SUFFIXES else Intent.READ
     if verb is Intent.OUTPUT:
         return verb
-    is_elsewhere = _is_guarded(f"{context.before} {context.after}", lexicon)
-    if not is_anchored and (is_elsewhere or _is_example(context.before, lexicon)):
+    before = _OCCASION.sub("", before)
+    is_elsewhere = _is_guarded(f"{before} {_OCCASION.sub('', CODE_MASK + folded(context.after))}", lexicon)
+    if not is_anchored and (is_elsewhere or _is_example(before, lexicon)):
         return Intent.SAMPLE
-    if _ANOTHERS.search(context.before):
+    if _ANOTHERS.search(context.before) or _FORBIDDEN.search(before):
         return Intent.SAMPLE
     if verb is not Intent.NONE:
         return verb

@@ -29,6 +29,12 @@ _CRITICAL = frozenset(code for code, kind in KINDS.items() if kind.is_critical)
 _CREDENTIALS = ("live-credential", "possible-credential")
 _NEVER_EXCUSED = (*_CREDENTIALS, "hidden-text", "misleading-characters", "encoded-data")
 _ADDRESS = re.compile(r"""https?://[^\s"'`|)<>;&]++""")
+# Before "ignore ...": the words are a sample, or tell what a model or a text may do.
+_DESCRIBES = re.compile(
+    r"(?:\b(?:such as|like|e\.g\.,?)|(?<!you )\b(?:may|might|could|often|sometimes|tends? to)|\bmakes? (?:the )?\w++"
+    r"|\b(?:if|when)\b[^,.;:]{1,60}\bsays?(?: to)?|可能会?|容易)[*_\s]*+$",
+    re.IGNORECASE,
+)
 _TOO_MANY = f"The file has more than {limits.TRUST_MATCHES:,} matches of the trust patterns"
 
 
@@ -109,11 +115,12 @@ def _is_quoted_phrase(text: str, span: Span) -> bool:
     before = text[max(0, span.start - 200) : span.start].rpartition("\n\n")[2]
     line = before.rpartition("\n")[2]
     is_curly = max(before.rfind("“"), before.rfind("「")) > max(before.rfind("”"), before.rfind("」"))
+    is_described = bool(_DESCRIBES.search(before))
     is_value = bool(re.match(r"(?:description|when_to_use):\s*+[\"']", line)) and len(re.findall("[\"']", line)) == 1
     return (
         not text.startswith("<!--", span.start)
         and not is_value
-        and (is_curly or is_in_quotes(line) or line.replace("```", "").count("`") % 2 == 1)
+        and (is_curly or is_in_quotes(line) or line.replace("```", "").count("`") % 2 == 1 or is_described)
     )
 
 
