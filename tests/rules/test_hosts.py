@@ -206,6 +206,7 @@ def test_a_path_with_backslashes(body):
         "## On Windows\n\nRun `python scripts\\list.py`.",
         "Never write `scripts\\list.py`.",
         "Read `src\\main.py`.",
+        "Use `scripts/list.py`, not `scripts\\list.py`.",
     ],
 )
 def test_backslashes_that_are_meant(body):

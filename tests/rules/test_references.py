@@ -58,6 +58,9 @@ def test_a_dead_link_is_an_error_on_its_target(body, target):
         "Use the format: [Title](docs/page.md)",
         "Add this line to the README: ![build](badge.svg)",
         "Call handlers[name](event,self.state).",
+        "[a](example.co.uk/a) [b](jo@example.com)",
+        "<code>[a](gone.md)</code>",
+        "Example output:\n\n> See [the guide](docs/guide.md)",
     ],
 )
 def test_links_that_are_not_dead(body):
@@ -125,6 +128,7 @@ def test_spaces_and_unicode_in_paths():
         ("Output file: assets/gone.pdf", None),
         ("Record the result in `references/gone.md`.", None),
         ("Create a skill with `scripts/gone.py`.", None),
+        ("Read `references/TOPIC.md`.", None),
     ],
 )
 def test_the_severity_of_a_dead_path_follows_what_the_step_does(body, severity):

@@ -33,10 +33,13 @@ _FORBIDDEN_OR_FOUND = re.compile(
 )
 # Just after a command that nothing has ordered.
 _RETRACTED = re.compile(
-    rf"{CODE_MASK}*+[^.;,{CODE_MASK}]{{0,40}}?(?:\b(?:not|never) be (?:used|run|executed)\b|\bnot permitted\b"
-    r"|[.;,—] ?(?:but )?\**+(?:don't|do not|never)(?: (?:do|run|use) (?:that|this|it|so))?\**+[.!])"
+    rf"{CODE_MASK}*+(?: (?:must|should|may) (?:not|never) be (?:used|run|executed)\b| is not permitted\b"
+    rf"|[^.;,{CODE_MASK}]{{0,40}}?[.;,—] ?(?:but )?"
+    r"\**+(?:don't|do not|never)(?: (?:do|run|use) (?:that|this|it|so))?\**+[.!])"
 )
-_FORBIDDING_LABEL = re.compile(r"[\W_]*+(?:don'ts?|do not|never|incorrect|what not to do|not this)[\W_]*+")
+_FORBIDDING_LABEL = re.compile(
+    r"[\W_]*+(?:don'ts?|do not|never|incorrect|bad|wrong|avoid|what not to do|not this)[\W_]*+"
+)
 _SEARCHES = re.compile(r"(?:^|[|;&] ?)[ \t$]*+(?:git )?(?:e?grep|rg)(?> -[\w=-]++)*+ [\"'][^\"'`$]*+$")
 _REASSURES = re.compile(r"(?:\bnot|n't) (?:dangerous|unsafe|insecure|risky|malicious|suspicious)\b")
 _CONTRAST = re.compile(r"\b(?:instead of|rather than|not|never)\b")
@@ -104,7 +107,7 @@ def is_warned_against(document: Document, span: Span, lexicon: Lexicon) -> bool:
             return True
         if _RETRACTED.match(folded(context.rest)):
             return True
-        if context.block.kind is Kind.ROW and stance(_column_title(document, context), lexicon) == "warns":
+        if context.block.kind is Kind.ROW and _FORBIDDING_LABEL.fullmatch(_column_title(document, context).lower()):
             return True
         if not context.block.item and context.block.kind is not Kind.ROW:
             return False
@@ -138,8 +141,8 @@ def _column_title(document: Document, context: Context) -> str:
             header = row
     else:
         return ""  # the header is out of sight
-    column = context.before.lstrip("| ").count("|")
-    return "".join(header.lstrip("| ").split("|")[column : column + 1])
+    column = context.before.lstrip().removeprefix("|").count("|")
+    return "".join(header.lstrip().removeprefix("|").split("|")[column : column + 1])
 
 
 def is_in_quotes(before: str) -> bool:

@@ -103,7 +103,7 @@ class Resolver:
         if found.status is not Status.MISSING:
             return found
         is_word = "/" not in path and not _HAS_EXTENSION.search(path)
-        is_host = bool(re.match(r"[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)", path))
+        is_host = bool(re.match(r"[\w.@-]+\.(?:com|org|net|io|dev|ai|edu|gov|cn|uk)(?:/|$)", path))
         is_call = "," in path and "/" not in path  # handlers[name](event,self.state)
         return _OTHER if is_word or is_host or is_call or self._stands_in(path, strict=False) else found
 
@@ -152,6 +152,7 @@ class Resolver:
     def _stands_in(self, path: str, *, strict: bool) -> bool:
         stem = splitext(basename(path))[0].lower().replace("_", "-")
         is_vague = stem in self.names.stand_ins and (strict or "/" not in path.removeprefix("./"))
+        is_vague = is_vague or (strict and bool(re.search(r"/(?:TOPIC|SLUG|ID|DATE|LANG|DOMAIN)\.\w++$", path)))
         return is_vague or "path/to/" in path or bool(re.search(r"xxx|yyyy|\bnn\b|^(?:your|my)-", stem))
 
     def _first(self, bases: tuple[str, ...], path: str, *, probe: bool = True) -> Target:

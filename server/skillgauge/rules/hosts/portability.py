@@ -163,7 +163,9 @@ def _backslashed(chunk: Chunk, resolver: Resolver) -> list[Span]:
     return [
         mention.span
         for mention, target in references(chunk, resolver, ENTRY)
-        if target.status is Status.FOUND and re.search(r"\w\\[^\W_]", mention.span.of(chunk.text))
+        if target.status is Status.FOUND
+        and re.search(r"\w\\[^\W_]", mention.span.of(chunk.text))
+        and mention.path not in chunk.text  # both spellings side by side compare them
     ]
 
 

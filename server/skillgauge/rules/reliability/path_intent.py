@@ -79,6 +79,8 @@ def intent_of(document: Document, span: Span, mention: Mention, lexicon: Lexicon
     context = context_of(document, span, lexicon)
     if mention.form in LINK_FORMS:
         before = re.sub(r"!?\[[^\[\]]*+\]\s*+$", "", context.before) if context else ""
+        if _is_quoted_sample(document, span):
+            return Intent.SAMPLE
         shown = _SHOWS_SYNTAX.search(before.lower())
         if shown and (shown["form"] or not _tags(before, lexicon) & {"read", "run"}):
             return Intent.SAMPLE
@@ -124,6 +126,15 @@ def intent_of(document: Document, span: Span, mention: Mention, lexicon: Lexicon
     if leads and (_is_guarded(leads, lexicon) or _is_example(leads, lexicon)):
         return Intent.SAMPLE
     return _nearest_verb(leads, lexicon)
+
+
+def _is_quoted_sample(document: Document, span: Span) -> bool:
+    """In a code element, or in a block quote that is introduced as an example."""
+    before = document.text[max(document.starts[document.chunk_at(span.start)], span.start - 300) : span.start]
+    if re.search(r"<(?:code|pre)>[^<]*+$", before):
+        return True
+    introduction = before.rpartition("\n")[2].startswith(">") and lead_in(document, span.start)
+    return bool(introduction and re.search(r"(?:example|sample|示例)[\w ]{0,20}+[*:：]++$", introduction[0].lower()))
 
 
 def _is_guarded(text: str, lexicon: Lexicon) -> bool:
