@@ -65,7 +65,7 @@ CASES = {
     "an alias bomb": (_of(_alias_bomb), None),
     "thousands of quoted fences": (_body(lambda: "> ```\nx\n" * 4000), "unscanned"),
     "200,000 `![`": (_body(lambda: "![" * 200_000), None),
-    "100,000 code spans with paths": (_body(lambda: "`a/b` " * 80_000), None),
+    "80,000 code spans with paths": (_body(lambda: "`a/b` " * 80_000), None),
     "20,000 dead links": (_body(lambda: "".join(f"[a](gone-{n}.md)\n" for n in range(20_000))), "dead-link"),
     "25,000 list items": (_body(lambda: "".join(f"- Check item {n}.\n" for n in range(25_000))), "body-too-long"),
     "a list 200 deep": (_body(lambda: "- " * 200 + PIPE), "remote-execution"),
