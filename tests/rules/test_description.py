@@ -137,6 +137,7 @@ def test_a_workflow_in_the_description_moves_into_the_body(steps):
     [
         "Use when building mobile-first Next.js apps for first-time users, or the next release.",
         '"Use when the user wants (1) a changelog, (2) release notes or (3) an upgrade guide."',
+        "Use for UI work. Research -> design tokens -> audit -> implementation.",
         "Use for pipelines in the Source→Hydrator→Scorer→Selector→Sink style.",
         "Converts CSV -> JSON. Use when asked for versions 1.2, 2.0 or 3.1.",
         "Use when the user says 'first draft', 'next steps' or 'then what'.",

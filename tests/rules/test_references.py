@@ -32,6 +32,7 @@ def checked(body, files=None, **more):
         ("<example>\n[a](gone.md)\n</example>", "gone.md"),
         ("[a](${CLAUDE_SKILL_DIR}/references/gone.md)", "references/gone.md"),
         ("[a](templates/)", "templates/"),
+        ("[a](references/gone)", "references/gone"),
         ("见[说明](references/说明.md)。", "references/说明.md"),
     ],
 )
@@ -50,6 +51,7 @@ def test_a_dead_link_is_an_error_on_its_target(body, target):
         "<!-- [a](gone.md) -->\n\nText <!-- [a](gone.md) --> text.",
         "```markdown\n[a](gone.md)\n```\n\n    [a](gone.md)",
         "[^1]: gone.md",
+        "[a](wiki/connection-pools)",
         "[a](../release-notes/forms.md)",
         "[a](references/style.md#tone--voice) [b](references/style.md#tone--voice-1) [c](references/style.md#old)",
         "[a](#release-notes) [b](#) [c](#top) [d](scripts/list.py#L1) [e](references/style.md#Tone-Voice)",

@@ -96,7 +96,7 @@ def description_of(frontmatter: Frontmatter, rubric: Rubric) -> Description:
         chain = len(stages) - 1
         # A chain of verbs gives steps that could be followed; a chain of nouns only names stages.
         if chain >= rubric.thresholds.workflow_arrows and not _are_pairs(stages):
-            count = max(count, sum(_opens_with_verb(stage, lexicon) for stage in stages[1:]) + 1)
+            count = max(count, sum(_opens_with_verb(stage, lexicon) for stage in stages[1:]))
         if count or chain > 1:
             workflow.append(sentence.strip())
         # "A, then B, then C" has a step before its first marker.

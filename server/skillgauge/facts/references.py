@@ -102,7 +102,10 @@ class Resolver:
         found = self._first(tuple(dict.fromkeys((dirname(source), ""))), path)
         if found.status is not Status.MISSING:
             return found
-        is_word = "/" not in path and not _HAS_EXTENSION.search(path)
+        # With no extension, in no folder of ours, it is a word or the route of some site.
+        top = path.partition("/")[0]
+        is_ours = top in self.bundle.folders or top in self.names.bundle_folders or top == ".." or path.endswith("/")
+        is_word = not _HAS_EXTENSION.search(path) and not ("/" in path and is_ours)
         is_host = bool(re.match(r"[\w.@-]+\.(?:com|org|net|io|dev|ai|edu|gov|cn|uk)(?:/|$)", path))
         is_call = "," in path and "/" not in path  # handlers[name](event,self.state)
         return _OTHER if is_word or is_host or is_call or self._stands_in(path, strict=False) else found
