@@ -204,6 +204,8 @@ def _dead_anchor(skill: Skill, file: File, base: int, reference: Reference) -> F
     linked = skill.snapshot.file(target.path)
     if not mention.anchor or not mention.anchor_span or not linked or not linked.is_markdown or linked.text is None:
         return None
+    if not linked.text and target.path != ENTRY:
+        return None  # an empty file exists, and is not looked into
     key = anchor_key(mention.anchor.removeprefix("user-content-"))
     if _NOT_A_HEADING.match(mention.anchor) or (
         linked is not file and target.path != ENTRY and key in _rough_anchors(linked)
