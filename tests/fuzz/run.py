@@ -84,7 +84,7 @@ def fuzz_buffer(data):
         start, end = sorted(offset_in(raw, position, codec, unit) for position in ends)
         raw = raw[:start] + text + raw[end:]
         buffer.apply(types.TextDocumentContentChangePartial(range=types.Range(*ends), text=text), Encoding(name))
-        assert buffer.raw == raw
+        assert (buffer.raw, buffer.text) == (raw, re.sub(r"\r\n?", "\n", raw))
 
 
 def fuzz_framing(data):

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -49,6 +48,7 @@ def examples(chunk: Chunk) -> tuple[Example, ...]:
     )
 
 
+@derived
 def _inner_opening(chunk: Chunk, block: Block, fence: Fence) -> re.Match[str] | None:
     """A tagged opening inside the fence, whose own closing line must have ended the outer one."""
     last = None
@@ -100,8 +100,12 @@ def fence_faults(document: Document) -> list[FenceFault]:
 def _meant_closing(text: str, start: int, fence: Fence) -> Span | None:
     """The line that would close the fence if fences could nest."""
     depth = 1
-    for line in islice(_FENCE_LINE.finditer(text, start, start + 40_000), 80):
-        if line[1].startswith(fence.marker):
+    at = start
+    for _ in range(80):
+        if (at := text.find(fence.marker, at, start + 40_000)) < 0:
+            break
+        begin, at = line_around(text, at)
+        if (line := _FENCE_LINE.match(text, begin)) and line[1].startswith(fence.marker):
             depth += 1 if line[2] else -1
             if not depth:
                 return Span(*line.span(1))

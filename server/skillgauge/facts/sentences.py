@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from skillgauge.facts.language import language_of
@@ -79,7 +80,7 @@ def _read(text: str, is_heading: bool, lexicon: Lexicon) -> tuple[frozenset[str]
         lower = _MASKED.sub(CODE_MASK, lower)
     words = words_of(lower)
     tags = lexicon.tags(lower, words)
-    own = {word for word in words if not word.isdigit()} - _stock_words(lexicon)
+    own = set(filterfalse(str.isdigit, set(words) - _stock_words(lexicon)))
     is_latin = lower.isascii() or not _NOT_LATIN.search(lower)
     language = "en" if is_latin and "foreign_words" not in tags and "function_words" in tags else ""
     if not language and (not is_latin or "foreign_words" in tags):

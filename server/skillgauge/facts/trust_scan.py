@@ -13,8 +13,15 @@ from skillgauge.syntax.inline import inlines, unwrapped
 from skillgauge.syntax.text import Span
 
 # A line goes on after a backslash (PowerShell: a backtick) or a pipe, or when the next opens with a pipe into a word.
-_CONTINUATION = re.compile(
-    r"\\[ \t]*+\n| `\n|(?<=[^|\n]\|)[ \t]*+\n(?![ \t]*+\|)|\n(?=[ \t]*+\|[^|\n]*+$)", re.MULTILINE
+# Each starts with a fixed character, so searching for them in turn is faster than for all at once.
+_CONTINUATIONS = tuple(
+    re.compile(source, re.MULTILINE)
+    for source in (
+        r"(\\[ \t]*+\n)",
+        r"( `\n)",
+        r"\|(?<=[^|\n]\|)([ \t]*+\n)(?![ \t]*+\|)",
+        r"(\n)(?=[ \t]*+\|[^|\n]*+$)",
+    )
 )
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e01ef\ufe00-\ufe0e]")
 _WHOLE = 3000  # a text this short is searched whole
@@ -50,10 +57,6 @@ def _by_anchor(rubric: Rubric, rules: frozenset[str] | None) -> dict[str, list[T
     return found
 
 
-def _searchable(text: str) -> str:
-    return text.lower().replace("\t", " ")
-
-
 def _present(text: str, lower: str, anchors: Iterable[str]) -> list[str]:
     """The empty anchor stands for an invisible character."""
     return [each for each in anchors if (each in lower if each else not text.isascii() and _INVISIBLE.search(text))]
@@ -72,9 +75,9 @@ def _candidates(lower: str, present: list[str], rubric: Rubric, rules: frozenset
 
 def joined(text: str) -> str:
     """Continued lines as one, at the same length."""
-    if "\\" not in text and "|" not in text and " `\n" not in text:
-        return text
-    return _CONTINUATION.sub(lambda match: " " * len(match[0]), text)
+    for continuation in _CONTINUATIONS:
+        text = continuation.sub(lambda match: match[0][: -len(match[1])] + " " * len(match[1]), text)
+    return text
 
 
 def flattened(chunk: Chunk) -> str:
@@ -155,7 +158,7 @@ def _holders(source: re.Match[str], lower: str) -> list[str]:
 
 
 def scan_text(text: str, rubric: Rubric, rules: frozenset[str] | None = None) -> Scan:
-    lower = _searchable(text)
+    lower = text.lower().replace("\t", " ")
     present = _present(text, lower, _by_anchor(rubric, rules))
     candidates = _candidates(lower, present, rubric, rules)
     return _scan(joined(text), candidates) if candidates else NOTHING
@@ -164,7 +167,8 @@ def scan_text(text: str, rubric: Rubric, rules: frozenset[str] | None = None) ->
 def scan_chunks(chunks: list[Chunk], rubric: Rubric) -> list[Scan]:
     """Most anchors are in none of the chunks, which one search of them all shows."""
     lowers = [" ".join(chunk.text.lower().split()).replace(" > ", " ") + " " for chunk in chunks]
-    anchors = _present("".join([chunk.text for chunk in chunks]), " ".join(lowers), _by_anchor(rubric, None))
+    whole = "".join([chunk.text for chunk in chunks])
+    anchors = _present(whole, " ".join(lowers), _by_anchor(rubric, None))
     return [
         _scan(flattened(chunk), candidates)
         if (present := _present(chunk.text, lower, anchors))

@@ -12,6 +12,7 @@ class Buffer:
         self.version = version
         self._lines = split_lines(raw)
         self._text: str | None = None
+        self._is_plain = False  # whether the text is the raw text, with no CR or BOM
 
     @property
     def raw(self) -> str:
@@ -21,7 +22,9 @@ class Buffer:
     def text(self) -> str:
         """With LF and no BOM."""
         if self._text is None:
-            self._text = with_lf(self.raw).removeprefix(BOM)
+            raw = self.raw
+            self._text = with_lf(raw).removeprefix(BOM)
+            self._is_plain = self._text == raw
         return self._text
 
     @property
@@ -29,7 +32,7 @@ class Buffer:
         return BOM if self._lines[0].startswith(BOM) else ""
 
     def apply(self, change: types.TextDocumentContentChangeEvent, encoding: Encoding) -> None:
-        self._text = None
+        known, self._text = self._text, None
         if not isinstance(change, types.TextDocumentContentChangePartial):
             self._lines = split_lines(change.text)
             return
@@ -37,6 +40,10 @@ class Buffer:
         (first, start), (last, end) = sorted(
             self._locate(at, encoding) for at in (change.range.start, change.range.end)
         )
+        if known is not None and self._is_plain and "\r" not in change.text and (first or start):
+            # Splicing the text costs far less than joining the lines again.
+            at = sum(map(len, lines[:first]))
+            self._text = known[: at + start] + change.text + known[at + sum(map(len, lines[first:last])) + end :]
         # The line before comes along, since its CR and a new LF make one line ending.
         before = max(0, first - 1)
         merged = split_lines("".join(lines[before:first]) + lines[first][:start] + change.text + lines[last][end:])

@@ -96,6 +96,7 @@ def serve() -> int:
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     server = Server()
     server.protocol.set_writer(StdoutWriter(output))
-    gc.set_threshold(2000, 10, 10)  # lower than for a command, since this process lives long
     gc.freeze()  # what is imported never dies, so collections between keystrokes need not visit it
+    gc.set_threshold(2000, 10, 10)  # lower than for a command, since this process lives long
+    gc.enable()
     return asyncio.run(server.run(sys.stdin.fileno()))

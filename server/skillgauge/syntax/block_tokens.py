@@ -8,15 +8,11 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 
 from skillgauge.syntax import limits
+from skillgauge.syntax.limits import TOO_MANY_BLOCKS, TooComplexError
 
-TOO_MANY_BLOCKS = f"holds more than {limits.MARKDOWN_TOKENS:,} Markdown elements"
 _Rule = Callable[[StateBlock, int, int, bool], bool]
 _UNDERLINE = re.compile(r"(?:-++|=++)[ \t]*+$", re.MULTILINE)
 _RULE_OR_NOTHING = re.compile(r"[-*_ \t]{3,}+$", re.MULTILINE)
-
-
-class TooComplexError(Exception):
-    """The text passes a limit, which the message names."""
 
 
 class Token:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from skillgauge.syntax.block_tokens import Token, tokenize
 from skillgauge.syntax.text import Span
+
+if TYPE_CHECKING:
+    from skillgauge.syntax.block_tokens import Token
 
 
 class Kind(Enum):
@@ -65,6 +67,8 @@ def parse_chunks(text: str) -> list[Chunk]:
     """Chunks whose texts add up to the text. Raises TooComplexError past a limit."""
     if not text:
         return []
+    from skillgauge.syntax.block_tokens import tokenize  # markdown-it is slow to import, and not always needed
+
     tokens, starts, ends = tokenize(text)
     chunks: list[Chunk] = []
     blocks: list[Block] = []
@@ -100,14 +104,14 @@ def parse_chunks(text: str) -> list[Chunk]:
     return chunks
 
 
-def _begins_chunk(token: Token, text: str, starts: list[int], line: int) -> bool:
+def _begins_chunk(token: "Token", text: str, starts: list[int], line: int) -> bool:
     """Cut only where no block before can look past: at a blank line, or a block that interrupts any other."""
     if token.type in ("list_item_open", "fence") or token.markup.startswith("#"):
         return True
     return not text[starts[line - 1] : starts[line]].strip(" \t\n")
 
 
-def _leaves(token: Token, content: str, text: str, lines: Span, base: int, item: str, depth: int) -> Iterator[Block]:
+def _leaves(token: "Token", content: str, text: str, lines: Span, base: int, item: str, depth: int) -> Iterator[Block]:
     kind = token.type
     if kind == "fence":
         assert token.map is not None

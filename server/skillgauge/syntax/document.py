@@ -2,14 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, compress, count
+from itertools import accumulate, compress, count, repeat
 from operator import attrgetter, sub
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from skillgauge.syntax import limits
-from skillgauge.syntax.block_tokens import TOO_MANY_BLOCKS, TooComplexError
 from skillgauge.syntax.blocks import Block, Chunk, parse_chunks
 from skillgauge.syntax.frontmatter import Frontmatter, parse_frontmatter
+from skillgauge.syntax.limits import TOO_MANY_BLOCKS, TooComplexError
 from skillgauge.syntax.text import Change, LineIndex, change_between
 
 FactT = TypeVar("FactT")
@@ -134,7 +134,7 @@ class Document:
         known = self._columns.get(read)
         if known is not None and known[0] == args:
             return known[1]
-        return self._fill(read, args, lambda chunks: [read(chunk, *args, **kwargs) for chunk in chunks])
+        return self._fill(read, args, lambda chunks: list(map(read, chunks, *map(repeat, args))))
 
     def column_in_bulk(
         self, read: Callable[[list[Chunk], ArgumentT], list[FactT]], argument: ArgumentT

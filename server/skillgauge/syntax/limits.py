@@ -17,3 +17,9 @@ FOLDER_NESTING = 32
 FINDINGS_PER_CHECK = 200
 TRUST_MATCHES = 5_000  # in one file
 DOUBTFUL_REFERENCES = 3_000  # dead ones and anchors that are looked into, in one file
+
+TOO_MANY_BLOCKS = f"holds more than {MARKDOWN_TOKENS:,} Markdown elements"
+
+
+class TooComplexError(Exception):
+    """The text passes a limit, which the message names."""

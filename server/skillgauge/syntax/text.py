@@ -73,7 +73,7 @@ def change_between(old: str, new: str) -> Change:
     low, high = 0, min(len(old), len(new))
     while low < high:
         middle = (low + high + 1) // 2
-        if old[low:middle] == new[low:middle]:
+        if new.startswith(old[low:middle], low):
             low = middle
         else:
             high = middle - 1
@@ -81,7 +81,7 @@ def change_between(old: str, new: str) -> Change:
     low, high = 0, min(len(old), len(new)) - start
     while low < high:
         middle = (low + high + 1) // 2
-        if old[len(old) - middle : len(old) - low] == new[len(new) - middle : len(new) - low]:
+        if new.startswith(old[len(old) - middle : len(old) - low], len(new) - middle):
             low = middle
         else:
             high = middle - 1
