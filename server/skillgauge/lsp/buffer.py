@@ -12,6 +12,7 @@ class Buffer:
         self.version = version
         self._lines = split_lines(raw)
         self._text: str | None = None
+        self._typed_at = (0, 0)  # the line of the last edit, and its offset
         self._is_plain = False  # whether the text is the raw text, with no CR or BOM
 
     @property
@@ -32,8 +33,9 @@ class Buffer:
         return BOM if self._lines[0].startswith(BOM) else ""
 
     def apply(self, change: types.TextDocumentContentChangeEvent, encoding: Encoding) -> None:
-        known, self._text = self._text, None
+        known, self._text, typed_at = self._text, None, (0, 0)
         if not isinstance(change, types.TextDocumentContentChangePartial):
+            self._typed_at = typed_at
             self._lines = split_lines(change.text)
             return
         lines = self._lines
@@ -42,8 +44,10 @@ class Buffer:
         )
         if known is not None and self._is_plain and "\r" not in change.text and (first or start):
             # Splicing the text costs far less than joining the lines again.
-            at = sum(map(len, lines[:first]))
+            at = self._typed_at[1] if self._typed_at[0] == first else sum(map(len, lines[:first]))
             self._text = known[: at + start] + change.text + known[at + sum(map(len, lines[first:last])) + end :]
+            typed_at = first, at
+        self._typed_at = typed_at
         # The line before comes along, since its CR and a new LF make one line ending.
         before = max(0, first - 1)
         merged = split_lines("".join(lines[before:first]) + lines[first][:start] + change.text + lines[last][end:])

@@ -29,6 +29,13 @@ class Encoding:
         return low
 
 
+def range_of(corners: tuple[int, int, int, int]) -> dict[str, Any]:
+    return {
+        "start": {"line": corners[0], "character": corners[1]},
+        "end": {"line": corners[2], "character": corners[3]},
+    }
+
+
 class Places:
     """Offsets in one file's text to the protocol's positions, and back."""
 
@@ -42,15 +49,20 @@ class Places:
         character = self._encoding.width(self._lines.text[offset - column : offset])
         return {"line": line, "character": character if line else character + self._bom}
 
-    def raw_range(self, span: Span) -> dict[str, Any]:
+    def corners(self, span: Span) -> tuple[int, int, int, int]:
+        """The line and character of its start, then of its end."""
         start, end = span
         starts = self._lines.starts
         line = bisect_right(starts, start) - 1
         base = starts[line]
         # Most findings lie within one ASCII line, and every keystroke converts them all.
         if line and (head := self._lines.text[base:end]).isascii() and "\n" not in head:
-            return {"start": {"line": line, "character": start - base}, "end": {"line": line, "character": len(head)}}
-        return {"start": self.raw_position(span.start), "end": self.raw_position(span.end)}
+            return line, start - base, line, len(head)
+        first, last = self.raw_position(start), self.raw_position(end)
+        return first["line"], first["character"], last["line"], last["character"]
+
+    def raw_range(self, span: Span) -> dict[str, Any]:
+        return range_of(self.corners(span))
 
     def position(self, offset: int) -> types.Position:
         return types.Position(**self.raw_position(offset))

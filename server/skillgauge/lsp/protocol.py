@@ -55,6 +55,12 @@ class Protocol(LanguageServerProtocol):
         """A notification whose params are already JSON's own types."""
         self._send_data({"jsonrpc": "2.0", "method": method, "params": params})
 
+    def send_encoded(self, method: str, params: str) -> None:
+        """A notification whose params are already JSON text, in ASCII."""
+        body = f'{{"jsonrpc": "2.0", "method": "{method}", "params": {params}}}'
+        if self.writer:
+            self.writer.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode("ascii"))
+
     def _refuse(self, message_id: _Id, code: int, message: str) -> None:
         self._send_data({"jsonrpc": "2.0", "id": message_id, "error": {"code": code, "message": message}})
 

@@ -1,11 +1,12 @@
 """Diagnostics and the score, as plain JSON: building lsprotocol's objects would double a keystroke's cost."""
 
-from typing import Any
+import json
+from functools import lru_cache
 
 from lsprotocol import types
 
 from skillgauge.lsp.open_skill import OpenSkill
-from skillgauge.lsp.positions import Places
+from skillgauge.lsp.positions import Places, range_of
 from skillgauge.lsp.protocol import Protocol
 from skillgauge.model.findings import Finding, Severity
 from skillgauge.model.snapshot import ENTRY
@@ -15,15 +16,17 @@ from skillgauge.views.summary import headline
 SOURCE = "skillgauge"
 
 
-def diagnostic(finding: Finding, places: Places) -> dict[str, Any]:
-    message = finding.message
-    return {
-        "range": places.raw_range(finding.span),
-        "severity": int(finding.severity),
-        "code": finding.rule.code,
-        "source": SOURCE,
-        "message": message if message.isprintable() else visible(message),
-    }
+@lru_cache(maxsize=1024)
+def _encoded(corners: tuple[int, int, int, int], severity: Severity, code: str, message: str) -> str:
+    """A diagnostic as JSON text. A keystroke leaves most of them as they were."""
+    fields = {"severity": int(severity), "code": code, "source": SOURCE, "message": visible(message)}
+    return json.dumps({"range": range_of(corners), **fields})
+
+
+def _diagnostics(findings: list[Finding], places: Places) -> str:
+    return ",".join(
+        [_encoded(places.corners(each.span), each.severity, each.rule.code, each.message) for each in findings]
+    )
 
 
 def publish(protocol: Protocol, skill: OpenSkill) -> None:
@@ -34,12 +37,11 @@ def publish(protocol: Protocol, skill: OpenSkill) -> None:
         by_path.setdefault(finding.path, []).append(finding)
     current = {}
     for path, findings in by_path.items():
-        places = skill.places(path) if findings else None
-        found = [diagnostic(finding, places) for finding in findings] if places else []
+        found = _diagnostics(findings, skill.places(path)) if findings else ""
         current[skill.uri_of(path)] = skill.version_of(path), found
     entry_uri = skill.uri_of(ENTRY)
     for uri in skill.published.keys() - current.keys():
-        _send(protocol, uri, None, [])
+        _send(protocol, uri, None, "")
     for uri, state in reversed(current.items()):
         if uri == entry_uri or state != skill.published.get(uri):
             _send(protocol, uri, *state)
@@ -60,9 +62,10 @@ def publish(protocol: Protocol, skill: OpenSkill) -> None:
 
 def clear(protocol: Protocol, skill: OpenSkill) -> None:
     for uri in skill.published:
-        _send(protocol, uri, None, [])
+        _send(protocol, uri, None, "")
 
 
-def _send(protocol: Protocol, uri: str, version: int | None, diagnostics: list[dict[str, Any]]) -> None:
-    versioned = {} if version is None else {"version": version}
-    protocol.send_plain(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": uri, **versioned, "diagnostics": diagnostics})
+def _send(protocol: Protocol, uri: str, version: int | None, diagnostics: str) -> None:
+    versioned = "" if version is None else f'"version": {version}, '
+    params = f'{{"uri": {json.dumps(uri)}, {versioned}"diagnostics": [{diagnostics}]}}'
+    protocol.send_encoded(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
