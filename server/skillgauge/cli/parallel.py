@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from skillgauge.cli.terminal import Progress
@@ -22,10 +23,18 @@ def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops the pool; a fix in progress still ends whole
 
 
+def _then_collect(work: Callable[[JobT], ResultT], job: JobT) -> ResultT:
+    """All of a skill's objects die together, so one collection after it costs a fraction of several during it."""
+    result = work(job)
+    gc.collect(1)
+    return result
+
+
 def in_order(work: Callable[[JobT], ResultT], jobs: Sequence[JobT], noun: str = "skills") -> Iterator[ResultT]:
     all_checks()  # before forking, so that no worker imports the rules again
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(500_000)
+    work = partial(_then_collect, work)
     progress = Progress(len(jobs), noun)
     workers = min(_cores(), len(jobs) // _WORTH_A_PROCESS, 32)
     pool = None
