@@ -32,6 +32,18 @@ HEADS = [
 fragment = st.sampled_from(MARKS * 2 + WORDS)
 insertions = st.lists(fragment, max_size=4).map("".join)
 bodies = st.lists(fragment, max_size=70).map("".join)
+# Whole lines, so that lists nest and fences close far more often than in `bodies`.
+outlines = st.lists(
+    st.builds(
+        "{}{}{}".format,
+        st.sampled_from(["", "", "", " ", "  ", "  ", "   ", "    ", "      ", "\t"]),
+        st.sampled_from(["", "", "", "- ", "- ", "* ", "1. ", "2. ", "10)  ", "## ", "> "]),
+        st.sampled_from(
+            ["a", "a", "**a**", "", "", "```", "```", "```sh", "~~~", "---", "a|b", "-|-", "[a]: b", "a #"]
+        ),
+    ),
+    max_size=14,
+).map("\n".join)
 skills = st.builds(str.__add__, st.sampled_from(HEADS), bodies)
 # Where, as a share of the text; how much to delete; what to insert.
 edit_runs = st.lists(

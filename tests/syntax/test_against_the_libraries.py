@@ -7,7 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from skillgauge.syntax.blocks import Kind, parse_chunks
+from skillgauge.syntax.any_chunks import parse_any
+from skillgauge.syntax.blocks import Kind
+from skillgauge.syntax.chunking import parse_chunks
 from skillgauge.syntax.document import Document
 from skillgauge.syntax.inline import inlines
 from skillgauge.syntax.yaml_values import YamlError, read_yaml
@@ -35,6 +37,16 @@ def test_blocks(text):
         ours += [(block.kind, text.count("\n", 0, base + block.start)) for block in chunk.blocks]
         base += len(chunk.text)
     assert ours == [(KINDS[token.type], token.map[0]) for token in STOCK.parse(text) if token.type in KINDS]
+
+
+@settings(max_examples=1500)
+@given(markdown.bodies | markdown.outlines)
+def test_usual_chunks_are_what_markdown_it_gives(text):
+    ours, theirs = (
+        [(chunk.text, chunk.blocks, chunk.weight) for chunk in parse(text or "\n")]
+        for parse in (parse_chunks, parse_any)
+    )
+    assert ours == theirs
 
 
 @settings(max_examples=500)

@@ -75,8 +75,7 @@ def description_of(frontmatter: Frontmatter, rubric: Rubric) -> Description:
     steps = arrows = 0
     in_trigger = False
     for sentence in finished:
-        lower = folded(sentence)
-        tags = lexicon.tags(lower, words_of(lower))
+        tags = lexicon.tags_in(sentence)
         said = sentence
         if "exclusion" in tags and (excluded := lexicon.find("exclusion", sentence)):
             boundary = boundary or sentence[excluded[0].start :].strip()

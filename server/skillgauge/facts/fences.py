@@ -13,6 +13,7 @@ from skillgauge.syntax.memo import derived
 from skillgauge.syntax.text import Span, line_around
 
 _FENCE_LINE = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d++[.)])[ \t]++)?(`{3,}+|~{3,}+)[ \t]*+([^`\n]*+)$", re.MULTILINE)
+_LETTERS = re.compile(r"[^\W\d_][^\W\d_]*+")
 
 
 class Example(NamedTuple):
@@ -44,7 +45,7 @@ def examples(chunk: Chunk) -> tuple[Example, ...]:
         for block in chunk.blocks
         if block.fence
         and MARKER not in block.fence.content
-        and (key := re.sub(r"[\W\d_]+", "", block.fence.content[:600]))
+        and (key := "".join(_LETTERS.findall(block.fence.content, 0, 600)))
     )
 
 

@@ -4,10 +4,10 @@ import re
 
 from skillgauge.model.lexicon import Lexicon
 
-_HAN = re.compile(r"[\u3400-\u9fff]")
-_KANA = re.compile(r"[\u3040-\u30ff]")
-_HANGUL = re.compile(r"[\uac00-\ud7af]")
-_OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff]")
+_HAN, _KANA, _HANGUL, _OTHER_SCRIPT = (
+    re.compile(f"[{letters}][{letters}]*+")
+    for letters in ("\u3400-\u9fff", "\u3040-\u30ff", "\uac00-\ud7af", "\u0370-\u1dff")
+)
 _ACCENTED = re.compile(r"[\xdf-\xf6\xf8-\u024f\u1e00-\u1eff]")
 
 
@@ -16,7 +16,8 @@ def language_of(lower: str, words: list[str], lexicon: Lexicon) -> str:
     english = len(lexicon.lists["function_words"].intersection(words))
     foreign = len(lexicon.lists["foreign_words"].intersection(words))
     if not lower.isascii():
-        han, kana, hangul, other = (len(script.findall(lower)) for script in (_HAN, _KANA, _HANGUL, _OTHER_SCRIPT))
+        scripts = _HAN, _KANA, _HANGUL, _OTHER_SCRIPT
+        han, kana, hangul, other = [len("".join(script.findall(lower))) for script in scripts]
         # A few quoted words do not change a text's language.
         if han + kana + hangul + other > 6 * english:
             if kana * 10 > han and kana >= max(hangul, other):

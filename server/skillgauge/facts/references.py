@@ -40,7 +40,7 @@ _NAMES_SKILL_FOLDER = re.compile(r"skill|base_?dir", re.IGNORECASE)
 _HAS_EXTENSION = re.compile(r"[^/]\.[A-Za-z][A-Za-z0-9]{0,9}$")
 _CLAUSE_START = re.compile(r"[.;]\s|[。；]")
 DEAD = (Status.WRONG_CASE, Status.UNWRITTEN, Status.MISSING)
-_LINK_TARGET = re.compile(r"\]\(\s*+<?([^\s()<>]++)|^ {0,3}\[[^\]\n]++\]:[ \t]*+<?([^\s<>]++)", re.MULTILINE)
+_LINK_TARGET = re.compile(r"\]\(\s*+<?([^\s()<>]++)|\n {0,3}\[[^\]\n]++\]:[ \t]*+<?([^\s<>]++)")
 
 
 @derived
@@ -217,8 +217,10 @@ class Reference(NamedTuple):
 @derived
 def references(chunk: Chunk, resolver: Resolver, source: str) -> tuple[Reference, ...]:
     """The mentions that point at the skill's files, or should."""
-    resolved = (Reference(mention, resolver.resolve(mention, source)) for mention in mentions(chunk))
-    return tuple(reference for reference in resolved if reference.target.status is not Status.OTHER)
+    if not (found := mentions(chunk)):
+        return ()
+    resolved = [(mention, resolver.resolve(mention, source)) for mention in found]
+    return tuple([Reference(mention, target) for mention, target in resolved if target.status is not Status.OTHER])
 
 
 def doubtful(chunk: Chunk, resolver: Resolver, source: str) -> tuple[Reference, ...]:
@@ -281,7 +283,8 @@ def uses(skill: Skill) -> Uses:
 def rough_links(file: File) -> tuple[Mention, ...]:
     """Whatever looks like a link in a Markdown file, found without parsing it: a superset of its links."""
     text = file.text or ""
-    targets = {match[1] or match[2] for match in _LINK_TARGET.finditer(text)} if "](" in text or "]:" in text else set()
+    found = _LINK_TARGET.findall(f"\n{text}") if "](" in text or "]:" in text else []
+    targets = {inline or defined for inline, defined in found}
     return tuple(filter(None, (of_target(target, 0, "link") for target in sorted(targets))))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import filterfalse
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 from skillgauge.facts.language import language_of
@@ -15,16 +15,18 @@ from skillgauge.syntax.memo import derived
 from skillgauge.syntax.surroundings import nearby_before
 from skillgauge.syntax.text import Span, composed
 
-SENTENCE_END = re.compile(r"[.!?](?<!\b[eE]\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b\d\.)[\"')*_]*+(?:\s++|$)|[。！？]\s*+")
+SENTENCE_END = re.compile(
+    r"[.!?。！？](?:(?<=[。！？])\s*+|(?<!\b[eE]\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b\d\.)[\"')*_]*+(?:\s++|$))"
+)
 # These count only in a sentence that says something of its own, so a list of keywords earns nothing.
 _EARNED = frozenset(("gather", "deliver", "check", "limit", "soft_limit", "format", "risk"))
 _FREE = frozenset(("hedge", "narrative"))
-_CLAUSE_BREAK = re.compile(r"[,;:—–→|]| - |->")
+_CLAUSE_BREAK = re.compile(r",|;|:|—|–|→|\|| - |->")
 _STEP_TITLE = re.compile(
     r"\W{0,6}(?:(?:step|phase|stage)\s*+\d|\d{1,2}[.):、](?!\d)|(?:步骤|阶段)\s*+\S|第.{1,2}(?:步|阶段))", re.IGNORECASE
 )
-_NOT_LATIN = re.compile(r"[\u0370-\u1dff\u3040-\u9fff\uac00-\ud7af]")
-_MASKED = re.compile(f"{CODE_MASK}++")
+_NOT_LATIN = re.compile(r"[\u0370-\u1dff\u3040-\u9fff\uac00-\ud7af]++")
+_MASKED = re.compile(f"{CODE_MASK}{CODE_MASK}++")
 _NEGATIONS = frozenset(("never", "not", "don't"))
 
 
@@ -39,64 +41,67 @@ class Sentence(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def _stock_words(lexicon: Lexicon) -> frozenset[str]:
-    """Words that any skill could use."""
+def _vocabulary(lexicon: Lexicon) -> tuple[Lexicon, frozenset[str]]:
+    """The lists that a sentence of the body is searched for, and the words that any skill could use."""
+    searched = lexicon.only("function_words", "foreign_words", "action", "lecture", "dependency", *_EARNED, *_FREE)
     names = ("vague", "function_words", "lead_in", "condition", *_EARNED)
-    return frozenset(word for name in names for phrase in lexicon.lists[name] for word in words_of(phrase)) | {":"}
+    stock = frozenset(word for name in names for phrase in lexicon.lists[name] for word in words_of(phrase))
+    return searched, stock | {":"}
+
+
+def _sentence_ends(text: str) -> list[int]:
+    ends = [end.end() for end in SENTENCE_END.finditer(text)]
+    return ends if (ends[-1] if ends else 0) == len(text) else [*ends, len(text)]
 
 
 def split_sentences(text: str) -> list[Span]:
-    spans, start = [], 0
-    for end in SENTENCE_END.finditer(text):
-        spans.append(Span(start, end.end()))
-        start = end.end()
-    return [*spans, Span(start, len(text))] if start < len(text) else spans
+    return [Span(start, end) for start, end in pairwise([0, *_sentence_ends(text)])]
 
 
 @derived
 def sentences(chunk: Chunk, lexicon: Lexicon) -> list[Sentence]:
     found = []
-    for inline in inlines(chunk).values():
-        block, prose = inline.block, inline.prose
-        is_step = block.item == "ordered"
-        for start, end in split_sentences(prose) if block.kind is Kind.PARAGRAPH else [Span(0, len(prose))]:
+    for block, prose, code, _ in inlines(chunk).values():
+        is_step, is_heading, start = block.item == "ordered", block.kind is Kind.HEADING, 0
+        for end in _sentence_ends(prose) if block.kind is Kind.PARAGRAPH else [len(prose)]:
             text, span = prose[start:end], Span(block.start + start, block.start + end)
-            signals, key, language = _read(text, block.kind is Kind.HEADING, lexicon)
-            if CODE_MASK in key:
-                key = key.union([code.of(chunk.text) for code in inline.code[:50] if span.holds(code.start)])
+            signals, key, language = _read(text, is_heading, lexicon)
+            if code and CODE_MASK in key:
+                key = key.union([chunk.text[at:until] for at, until in code[:50] if span.start <= at <= span.end])
             if is_step and "command" in signals:
                 signals, is_step = signals | {"step"}, False
             if not start and not block.item and _STEP_TITLE.match(text):
                 signals |= {"step_title"}
             found.append(Sentence(span, block, signals, key, language))
+            start = end
     return found
 
 
-@lru_cache(maxsize=2048)  # an edit changes one sentence of its chunk
+@lru_cache(maxsize=256)  # an edit changes one sentence of its chunk
 def _read(text: str, is_heading: bool, lexicon: Lexicon) -> tuple[frozenset[str], frozenset[str], str]:
     """A sentence's signals, its own words and its language."""
-    lower = folded(composed(text))
-    if CODE_MASK in lower:
-        lower = _MASKED.sub(CODE_MASK, lower)
+    searched, stock_words = _vocabulary(lexicon)
+    plain = _MASKED.sub(CODE_MASK, text) if CODE_MASK in text else text
+    is_ascii = plain.isascii() or plain.replace(CODE_MASK, "").isascii()
+    lower = plain.lower() if is_ascii else folded(composed(plain))
     words = words_of(lower)
-    tags = lexicon.tags(lower, words)
-    own = set(filterfalse(str.isdigit, set(words) - _stock_words(lexicon)))
-    is_latin = lower.isascii() or not _NOT_LATIN.search(lower)
-    language = "en" if is_latin and "foreign_words" not in tags and "function_words" in tags else ""
-    if not language and (not is_latin or "foreign_words" in tags):
-        language = language_of(lower, words, lexicon)
-    letters = "" if is_latin else "".join(_NOT_LATIN.findall(lower))
+    tags = searched.tags(lower, words)
+    own = set(filterfalse(str.isdigit, filterfalse(stock_words.__contains__, words)))
+    letters = "" if is_ascii else "".join(_NOT_LATIN.findall(lower))
     if letters:
         own.add(letters)
-    signals = tags & _FREE
-    if not tags.isdisjoint(("format", "deliver")) and (is_heading or text.rstrip(" *_").endswith((":", "："))):
+    if letters or "foreign_words" in tags:
+        language = language_of(lower, words, lexicon)
+    else:
+        language = "en" if "function_words" in tags else ""
+    signals, earned = tags & _FREE, tags & _EARNED
+    if ("format" in tags or "deliver" in tags) and (is_heading or text.rstrip(" *_").endswith((":", "："))):
         signals.add("announces_result")
     if is_heading:
-        signals |= {"heading", *(f"{name}_heading" for name in tags & {"lecture", "dependency"})}
-    elif MARKER not in text and (
-        len(tags & _EARNED) < 6 if len(letters) > 3 else _says_something(own, words, tags, lexicon)
-    ):
-        signals |= tags & _EARNED
+        signals.add("heading")
+        signals.update([f"{name}_heading" for name in ("lecture", "dependency") if name in tags])
+    elif MARKER not in text and (len(earned) < 6 if len(letters) > 3 else _says_something(own, words, tags, lexicon)):
+        signals |= earned
         if "action" in tags and (len(letters) > 3 or _is_command(lower, words, lexicon)):
             signals |= {"command", "exact"} if CODE_MASK in own else {"command"}
         elif not signals and CODE_MASK not in own:

@@ -1,7 +1,7 @@
 """Running the rubric's trust patterns over raw text, so that nothing hides from them behind the parser."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from skillgauge.model.rubric import Rubric, TrustPattern
 from skillgauge.syntax import limits
 from skillgauge.syntax.blocks import Chunk, Kind
 from skillgauge.syntax.inline import inlines, unwrapped
+from skillgauge.syntax.literals import Literals
 from skillgauge.syntax.text import Span
 
 # A line goes on after a backslash (PowerShell: a backtick) or a pipe, or when the next opens with a pipe into a word.
@@ -18,7 +19,7 @@ _CONTINUATIONS = tuple(
     re.compile(source, re.MULTILINE)
     for source in (
         r"(\\[ \t]*+\n)",
-        r"( `\n)",
+        r"(`(?<= `)\n)",
         r"\|(?<=[^|\n]\|)([ \t]*+\n)(?![ \t]*+\|)",
         r"(\n)(?=[ \t]*+\|[^|\n]*+$)",
     )
@@ -47,30 +48,28 @@ class Scan(NamedTuple):
 NOTHING = Scan((), ())
 
 
-@lru_cache(maxsize=8)
-def _by_anchor(rubric: Rubric, rules: frozenset[str] | None) -> dict[str, list[TrustPattern]]:
-    found: dict[str, list[TrustPattern]] = {}
-    for pattern in (*rubric.patterns, *rubric.flows):
-        if rules is None or pattern.rule in rules:
-            for anchor in pattern.anchors or ("",):
-                found.setdefault(anchor, []).append(pattern)
-    return found
+class _Anchors:
+    """Chooses the patterns that are worth running on a text."""
+
+    def __init__(self, rubric: Rubric, rules: frozenset[str] | None) -> None:
+        self._patterns = [each for each in (*rubric.patterns, *rubric.flows) if rules is None or each.rule in rules]
+        self._literals = Literals(dict.fromkeys(anchor for pattern in self._patterns for anchor in pattern.anchors))
+
+    def candidates(self, lower: str) -> list[TrustPattern]:
+        """In the rubric's order."""
+        present = set(self._literals.present(lower))
+        has_invisible = not lower.isascii() and _INVISIBLE.search(lower)
+        if not present and not has_invisible:
+            return []
+        return [
+            pattern
+            for pattern in self._patterns
+            if (not present.isdisjoint(pattern.anchors) if pattern.anchors else has_invisible)
+            and (not pattern.also or any(word in lower for word in pattern.also))
+        ]
 
 
-def _present(text: str, lower: str, anchors: Iterable[str]) -> list[str]:
-    """The empty anchor stands for an invisible character."""
-    return [each for each in anchors if (each in lower if each else not text.isascii() and _INVISIBLE.search(text))]
-
-
-def _candidates(lower: str, present: list[str], rubric: Rubric, rules: frozenset[str] | None) -> list[TrustPattern]:
-    """The patterns of those anchors, in the rubric's order."""
-    by_anchor = _by_anchor(rubric, rules)
-    chosen = {pattern for anchor in present for pattern in by_anchor[anchor]}
-    return [
-        pattern
-        for pattern in (*rubric.patterns, *rubric.flows)
-        if pattern in chosen and (not pattern.also or any(word in lower for word in pattern.also))
-    ]
+_anchors = lru_cache(maxsize=8)(_Anchors)
 
 
 def joined(text: str) -> str:
@@ -99,18 +98,25 @@ def flattened(chunk: Chunk) -> str:
     return "".join(pieces) + chunk.text[at:] if chunk.blocks else joined(chunk.text)
 
 
-def _windows(lower: str, pattern: TrustPattern) -> Iterator[Span]:
-    """Whole lines around the anchors. They never overlap, so the work stays linear."""
+def _around(lower: str, anchor: str) -> list[Span]:
+    found, end = [], 0
+    while (at := lower.find(anchor, end)) >= 0:
+        start = max(end, lower.rfind("\n", end, max(end, at - _AROUND)))
+        end = lower.find("\n", at + _AROUND) % (len(lower) + 1)
+        found.append(Span(start, end))
+    return found
+
+
+def _windows(lower: str, pattern: TrustPattern, known: dict[str, list[Span]]) -> Iterator[Span]:
+    """Whole lines around the anchors, which patterns share through `known`. No overlap, so the work stays linear."""
     if len(lower) <= _WHOLE or not pattern.anchors:
         yield Span(0, len(lower))
         return
     found = []
     for anchor in pattern.anchors:
-        end = 0
-        while (at := lower.find(anchor, end)) >= 0:
-            start = max(end, lower.rfind("\n", end, max(end, at - _AROUND)))
-            end = lower.find("\n", at + _AROUND) % (len(lower) + 1)
-            found.append(Span(start, end))
+        if anchor not in known:
+            known[anchor] = _around(lower, anchor)
+        found += known[anchor]
     current = None
     for window in sorted(found):
         if current and window.start > current.end:
@@ -121,20 +127,22 @@ def _windows(lower: str, pattern: TrustPattern) -> Iterator[Span]:
         yield current
 
 
-def _matches(pattern: TrustPattern, key: str, text: str, lower: str) -> Iterator[re.Match[str]]:
-    for start, end in _windows(lower, pattern):
-        for match in pattern[key].finditer(text if pattern.cased else lower, start, end):
+def _matches(pattern: TrustPattern, key: str, text: str, windows: Iterator[Span]) -> Iterator[re.Match[str]]:
+    for start, end in windows:
+        for match in pattern[key].finditer(text, start, end):
             if "needs" not in pattern or pattern["needs"].search(match[0]):
                 yield match
 
 
 def _scan(text: str, candidates: list[TrustPattern]) -> Scan:
-    lower = folded(text).replace("\t", " ") if candidates else ""
+    lower = folded(text).replace("\t", " ")
+    known: dict[str, list[Span]] = {}
     hits: list[Hit] = []
     sources: list[Hit] = []
     for pattern in candidates:
         is_flow = "source" in pattern
-        for match in _matches(pattern, "source" if is_flow else "regex", text, lower):
+        searched, windows = text if pattern.cased else lower, _windows(lower, pattern, known)
+        for match in _matches(pattern, "source" if is_flow else "regex", searched, windows):
             span = Span(*match.span("secret" if "secret" in match.re.groupindex else 0))
             if is_flow:
                 sources += (Hit(pattern, span, name) for name in _holders(match, lower))
@@ -158,24 +166,13 @@ def _holders(source: re.Match[str], lower: str) -> list[str]:
 
 
 def scan_text(text: str, rubric: Rubric, rules: frozenset[str] | None = None) -> Scan:
-    lower = text.lower().replace("\t", " ")
-    present = _present(text, lower, _by_anchor(rubric, rules))
-    candidates = _candidates(lower, present, rubric, rules)
+    candidates = _anchors(rubric, rules).candidates(text.lower().replace("\t", " "))
     return _scan(joined(text), candidates) if candidates else NOTHING
 
 
-def scan_chunks(chunks: list[Chunk], rubric: Rubric) -> list[Scan]:
-    """Most anchors are in none of the chunks, which one search of them all shows."""
-    lowers = [" ".join(chunk.text.lower().split()).replace(" > ", " ") + " " for chunk in chunks]
-    whole = "".join([chunk.text for chunk in chunks])
-    anchors = _present(whole, " ".join(lowers), _by_anchor(rubric, None))
-    return [
-        _scan(flattened(chunk), candidates)
-        if (present := _present(chunk.text, lower, anchors))
-        and (candidates := _candidates(lower, present, rubric, None))
-        else NOTHING
-        for chunk, lower in zip(chunks, lowers, strict=True)
-    ]
+def scan_chunk(chunk: Chunk, rubric: Rubric) -> Scan:
+    candidates = _anchors(rubric, None).candidates(" ".join(chunk.text.lower().split()).replace(" > ", " ") + " ")
+    return _scan(flattened(chunk), candidates) if candidates else NOTHING
 
 
 def sinks_in(text: str, flows: tuple[TrustPattern, ...]) -> list[Hit]:

@@ -1,7 +1,6 @@
 """Finding the rubric's literal phrases in a sentence, at a cost that does not grow with the lists."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
@@ -10,6 +9,7 @@ from skillgauge.syntax.text import Span
 GAP = "…"
 _WORD = re.compile(r"[a-z0-9\xdf-\xf6\xf8-\u024f\u1e00-\u1eff]++(?:(?:'|\.(?=g\b))[a-z]++)?|[:\ue000]")
 _WORD_GAP = r"(?: \S++){0,6}? "
+_Phrases = dict[str, list[tuple[str, str, str]]]  # a list's name, and what stands before and after the gap
 
 
 def folded(text: str) -> str:
@@ -34,43 +34,54 @@ class Lexicon:
         self.lists = {name: frozenset(map(folded, phrases)) for name, phrases in lists.items()}
         self._finders: dict[str, re.Pattern[str]] = {}
 
+    def only(self, *names: str) -> "Lexicon":
+        """The fewer lists it has, the quicker `tags` is."""
+        return Lexicon({name: self.lists[name] for name in names})
+
     @cached_property
-    def _index(self) -> tuple[dict[str, frozenset[str]], dict[str, list[tuple[str, str, str]]]]:
-        """Single words with their lists; and longer phrases, split at the gap, under one word or character each."""
-        single: dict[str, set[str]] = defaultdict(set)
-        longer: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
+    def _index(self) -> tuple[dict[str, set[str]], _Phrases, _Phrases]:
+        """Single words with their lists, longer phrases by their longest word, and unspaced ones by a character."""
+        single: dict[str, set[str]] = {}
+        longer: _Phrases = {}
+        unspaced: _Phrases = {}
         for name, phrases in self.lists.items():
             for phrase in phrases:
                 before, _, after = phrase.partition(GAP)
                 if not _is_spaced(phrase):
-                    longer[phrase[0]].append((name, before, after))
+                    unspaced.setdefault(phrase[0], []).append((name, before, after))
                 elif len(words := words_of(phrase)) == 1:
-                    single[words[0]].add(name)
+                    single.setdefault(words[0], set()).add(name)
                 else:
-                    parts = [f" {' '.join(words_of(part))} " if part else "" for part in (before, after)]
-                    longer[max(words, key=len)].append((name, *parts))  # type: ignore[arg-type]
-        return {word: frozenset(names) for word, names in single.items()}, dict(longer)
+                    before, after = (f" {' '.join(words_of(part))} " if part else "" for part in (before, after))
+                    longer.setdefault(max(words, key=len), []).append((name, before, after))
+        return single, longer, unspaced
 
     def tags(self, lower: str, words: list[str]) -> set[str]:
         """The names of the lists that have a phrase in the sentence."""
-        single, longer = self._index
-        distinct = set(words)
-        found: set[str] = set().union(*[single[word] for word in distinct & single.keys()])
-        spaced = f" {' '.join(words)} "
-        for word in distinct & longer.keys():
-            for name, before, after in longer[word]:
-                if before in spaced and (not after or _follows(spaced, before, after, 45)):
-                    found.add(name)
+        single, longer, unspaced = self._index
+        found: set[str] = set()
+        spaced = ""
+        for word in set(words):
+            if word in single:
+                found |= single[word]
+            if word in longer:
+                spaced = spaced or f" {' '.join(words)} "
+                for name, before, after in longer[word]:
+                    if before in spaced and (not after or _follows(spaced, before, after, 45)):
+                        found.add(name)
         if not lower.isascii():
-            for character in set(lower) & longer.keys() - distinct:
-                for name, before, after in longer[character]:
+            for character in unspaced.keys() & lower:
+                for name, before, after in unspaced[character]:
                     if before in lower and (not after or _follows(lower, before, after, 60)):
                         found.add(name)
         return found
 
-    def has(self, name: str, text: str) -> bool:
+    def tags_in(self, text: str) -> set[str]:
         lower = folded(text)
-        return name in self.tags(lower, words_of(lower))
+        return self.tags(lower, words_of(lower))
+
+    def has(self, name: str, text: str) -> bool:
+        return name in self.tags_in(text)
 
     def find(self, name: str, text: str) -> list[Span]:
         """Where the phrases of one list lie. Slower than `tags`, so for short texts."""

@@ -7,13 +7,13 @@ from operator import attrgetter, sub
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from skillgauge.syntax import limits
-from skillgauge.syntax.blocks import Block, Chunk, parse_chunks
+from skillgauge.syntax.blocks import Block, Chunk
+from skillgauge.syntax.chunking import parse_chunks
 from skillgauge.syntax.frontmatter import Frontmatter, parse_frontmatter
 from skillgauge.syntax.limits import TOO_MANY_BLOCKS, TooComplexError
 from skillgauge.syntax.text import Change, LineIndex, change_between
 
 FactT = TypeVar("FactT")
-ArgumentT = TypeVar("ArgumentT")
 Rest = ParamSpec("Rest")
 
 
@@ -134,29 +134,17 @@ class Document:
         known = self._columns.get(read)
         if known is not None and known[0] == args:
             return known[1]
-        return self._fill(read, args, lambda chunks: list(map(read, chunks, *map(repeat, args))))
-
-    def column_in_bulk(
-        self, read: Callable[[list[Chunk], ArgumentT], list[FactT]], argument: ArgumentT
-    ) -> Column[FactT]:
-        """As `column`, for a fact that is cheaper to find for many chunks at once."""
-        known = self._columns.get(read)
-        if known is not None and known[0] == (argument,):
-            return known[1]
-        return self._fill(read, (argument,), lambda chunks: read(chunks, argument))
-
-    def _fill(self, key: object, args: object, read: Callable[[list[Chunk]], list[FactT]]) -> Column[FactT]:
-        inherited = self._inherited.get(key)
+        inherited = self._inherited.get(read)
         column: Column[FactT]
         if inherited is None or inherited[0] != args:
-            column = Column(read(self.chunks))
+            column = Column(list(map(read, self.chunks, *map(repeat, args))))
         else:
             column = inherited[1]
             first, old_end, new_end = self._spliced
-            fresh = read(self.chunks[first:new_end])
+            fresh = [read(chunk, *args, **kwargs) for chunk in self.chunks[first:new_end]]
             if fresh != column.values[first:old_end]:
                 column = Column(column.values[:first] + fresh + column.values[old_end:])
-        self._columns[key] = (args, column)
+        self._columns[read] = (args, column)
         return column
 
     def each(

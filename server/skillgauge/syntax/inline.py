@@ -31,8 +31,8 @@ class Inline(NamedTuple):
     links: tuple[Link, ...]
 
 
-_TOKEN = re.compile(r"\\[!-/:-@\[-`{-~]|`++|!?\[|\]|<!--|<(?:a|img)\s")
-_BACKTICKS = re.compile(r"`++")
+_TOKEN = re.compile(r"\\[!-/:-@\[-`{-~]|``*+|!\[|\[|\]|<!--|<(?:a|img)\s")
+_BACKTICKS = re.compile(r"``*+")
 _DESTINATION = re.compile(
     r"""\(\s*+(?:<([^<>\n]*+)>|(?!<)((?>[^\s()\\]|\\\S|\\|\([^\s()]*+\))*+))"""
     r"""(?:\s++(?:"[^"]*+"|'[^']*+'|\([^()]*+\)))?\s*+\)"""

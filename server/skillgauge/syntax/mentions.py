@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from html import unescape
+from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -40,7 +41,8 @@ _PREFIX = r"\$\{\w++\}|\$\w++|\{\{ ?[\w-]++ ?\}\}|\{[\w-]++\}|<[\w -]{1,40}+>|%\
 _LINK_PREFIX = re.compile(rf"({_PREFIX})/")
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*+:|//|www\.")
 _ESCAPE = re.compile(r"\\([ !-,:-@\[\]^_`{-~])")
-_HINT = re.compile(r"[./](?=\w)|/(?=[`\s)]|$)")
+_HINT = re.compile(r"\.(?=\w)|/(?![^\w`\s)])")
+_DOT_IN_WORD = re.compile(r"\.\w")
 _WORD_END = re.compile(r"\S{0,400}")
 _CJK = "\u2e80-\u9fff\uac00-\ud7af"
 _CJK_RUN = re.compile(f"[{_CJK}]++")
@@ -63,20 +65,22 @@ _WRITES = re.compile(
 @derived
 def mentions(chunk: Chunk) -> tuple[Mention, ...]:
     text = chunk.text
-    if "/" not in text and "](" not in text and "]:" not in text and not _HINT.search(text):
+    if "/" not in text and "](" not in text and "]:" not in text and not _DOT_IN_WORD.search(text):
         return ()
     found: list[Mention] = []
-    for inline in inlines(chunk).values():
-        found += filter(None, (_of_link(text, link) for link in inline.links))
-        for span in inline.code:
-            found += paths_in(span.of(text), span.start, "code")
-        found += paths_in(inline.prose, inline.block.start, "prose")
+    for block, prose, code, links in inlines(chunk).values():
+        if links:
+            found += filter(None, [_of_link(text, link) for link in links])
+        for start, end in code:
+            if "." in (written := text[start:end]) or "/" in written:
+                found += paths_in(written, start, "code")
+        found += paths_in(prose, block.start, "prose")
     for block in chunk.blocks:
         if block.fence and block.fence.language in COMMAND_LANGUAGES:
             found += paths_in(block.span.of(text), block.start, "command")
         elif block.kind is Kind.INDENTED:
             found += paths_in(block.span.of(text), block.start, "sample")
-    return tuple(sorted(found, key=lambda mention: mention.span))
+    return tuple(sorted(found, key=attrgetter("span")))
 
 
 def sample_mentions(chunk: Chunk) -> tuple[Mention, ...]:

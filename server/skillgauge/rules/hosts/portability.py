@@ -158,15 +158,16 @@ def install_paths(skill: Skill) -> Iterator[Finding]:
 
 
 def _backslashed(chunk: Chunk, resolver: Resolver) -> list[Span]:
-    if "\\" not in chunk.text or _FOR_WINDOWS.search(chunk.text):
+    if "\\" not in chunk.text:
         return []
-    return [
+    found = [
         mention.span
         for mention, target in references(chunk, resolver, ENTRY)
         if target.status is Status.FOUND
         and re.search(r"\w\\[^\W_]", mention.span.of(chunk.text))
         and mention.path not in chunk.text  # both spellings side by side compare them
     ]
+    return [] if found and _FOR_WINDOWS.search(chunk.text) else found
 
 
 @local

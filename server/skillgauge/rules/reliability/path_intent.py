@@ -4,7 +4,7 @@ import re
 from enum import Enum
 
 from skillgauge.facts.sentences import context_of, lead_in
-from skillgauge.model.lexicon import Lexicon, folded, words_of
+from skillgauge.model.lexicon import Lexicon, folded
 from skillgauge.model.snapshot import CODE_SUFFIXES, suffix_of
 from skillgauge.syntax.blocks import Kind
 from skillgauge.syntax.document import Document
@@ -62,13 +62,8 @@ _SHOWS_SYNTAX = re.compile(
 )
 
 
-def _tags(text: str, lexicon: Lexicon) -> set[str]:
-    lower = folded(text)
-    return lexicon.tags(lower, words_of(lower))
-
-
 def _nearest_verb(before: str, lexicon: Lexicon) -> Intent:
-    tags = _tags(before, lexicon)
+    tags = lexicon.tags_in(before)
     verbs = {"read": Intent.READ, "run": Intent.RUN, "write": Intent.OUTPUT}
     found = [(span.end, name) for name in verbs if name in tags for span in lexicon.find(name, before)]
     return verbs[max(found)[1]] if found else Intent.NONE
@@ -82,7 +77,7 @@ def intent_of(document: Document, span: Span, mention: Mention, lexicon: Lexicon
         if _is_quoted_sample(document, span):
             return Intent.SAMPLE
         shown = _SHOWS_SYNTAX.search(before.lower())
-        if shown and (shown["form"] or not _tags(before, lexicon) & {"read", "run"}):
+        if shown and (shown["form"] or not lexicon.tags_in(before) & {"read", "run"}):
             return Intent.SAMPLE
         return Intent.RUN if _nearest_verb(before, lexicon) is Intent.RUN else Intent.READ
     introduction = lead_in(document, span.start)
@@ -138,13 +133,13 @@ def _is_quoted_sample(document: Document, span: Span) -> bool:
 
 
 def _is_guarded(text: str, lexicon: Lexicon) -> bool:
-    return bool(_OTHER_SKILL.search(text.lower())) or "guard" in _tags(text, lexicon)
+    return bool(_OTHER_SKILL.search(text.lower())) or lexicon.has("guard", text)
 
 
 def _is_example(before: str, lexicon: Lexicon) -> bool:
     """ "Such as" excuses the path that follows; "for an example, read" and "see the examples in" do not."""
-    marks = lexicon.find("example", before) if "example" in _tags(before, lexicon) else []
-    if not marks or "read" in _tags(before[marks[-1].end :], lexicon):
+    marks = lexicon.find("example", before) if lexicon.has("example", before) else []
+    if not marks or lexicon.has("read", before[marks[-1].end :]):
         return False
     is_object = marks[-1].of(before).lower().startswith(("example", "sample"))
     return not is_object or _nearest_verb(before[: marks[-1].start], lexicon) is Intent.NONE

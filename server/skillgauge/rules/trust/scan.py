@@ -9,7 +9,7 @@ from skillgauge.facts.references import uses
 from skillgauge.facts.scripts import is_test, scanned_code
 from skillgauge.facts.sentences import context_of, lead_in
 from skillgauge.facts.skill import Skill
-from skillgauge.facts.trust_scan import Hit, Scan, completed_flows, flattened, joined, scan_chunks, scan_text, sinks_in
+from skillgauge.facts.trust_scan import Hit, Scan, completed_flows, flattened, joined, scan_chunk, scan_text, sinks_in
 from skillgauge.model.config import Config
 from skillgauge.model.findings import Finding, Severity
 from skillgauge.model.rubric import Rubric, TrustPattern
@@ -85,7 +85,7 @@ def _in_markdown(file: File, config: Config) -> list[Finding]:
     document, lexicon = file.document, config.rubric.lexicon
     hits = list(_head_scan(document.frontmatter, config.rubric).hits)
     sources: list[Hit] = []
-    column = document.column_in_bulk(scan_chunks, config.rubric)
+    column = document.column(scan_chunk, config.rubric)
     for number in column.filled:
         hits += _shifted(column.values[number].hits, document.starts[number])
         sources += _shifted(column.values[number].sources, document.starts[number])
