@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillgauge.editing.fixing import edited
+from skillgauge.model.edits import edited
 from skillgauge.model.findings import Edit
 from skillgauge.project.decoding import decode
 from skillgauge.project.folder import file_of

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from skillgauge.editing.fixing import edited
 from skillgauge.editing.occurrences import Scope
+from skillgauge.model.edits import edited
 from skillgauge.model.findings import Edit
 from skillgauge.syntax.document import Document
 from skillgauge.syntax.headings import Heading, anchor_key, anchors, headings

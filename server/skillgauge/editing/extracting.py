@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skillgauge.audit.run import audit
 from skillgauge.editing.anchoring import heading_of, place_of
 from skillgauge.editing.definitions import definitions, label_uses
-from skillgauge.editing.fixing import applied, edited
+from skillgauge.editing.fixing import applied
 from skillgauge.editing.occurrences import LABEL, Occurrence, Scope, in_file
 from skillgauge.editing.refusal import RefusalError
 from skillgauge.editing.repointing import repointed
@@ -18,6 +18,7 @@ from skillgauge.facts.fences import fence_faults
 from skillgauge.facts.naming import kebab_case
 from skillgauge.facts.references import Resolver
 from skillgauge.facts.skill import Skill
+from skillgauge.model.edits import edited
 from skillgauge.model.findings import Edit, Finding, Fix, NewFile, Safety, quoted
 from skillgauge.model.report import Report
 from skillgauge.model.snapshot import ENTRY, Bundle, File

@@ -1,28 +1,20 @@
 """Applying fixes to a snapshot, and measuring what they gain."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from skillgauge.audit.run import audit
 from skillgauge.model.config import Config
+from skillgauge.model.edits import edited
 from skillgauge.model.findings import Edit, Finding, Fix, Safety
 from skillgauge.model.report import Report, on_scale
 from skillgauge.model.snapshot import Snapshot
 from skillgauge.syntax.text import Span, split_lines
 
 _MOST_ROUNDS = 20
-
-
-def edited(text: str, edits: Iterable[Edit]) -> str:
-    pieces: list[str] = []
-    at = 0
-    for edit in sorted(edits, key=lambda edit: edit.span):
-        pieces += (text[at : edit.span.start], edit.text)
-        at = edit.span.end
-    return "".join(pieces) + text[at:]
 
 
 def applied(snapshot: Snapshot, *fixes: Fix) -> Snapshot:

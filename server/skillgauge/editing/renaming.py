@@ -5,12 +5,12 @@ from typing import Literal, NamedTuple
 
 from skillgauge.editing import occurrences
 from skillgauge.editing.anchoring import following_headings, heading_of
-from skillgauge.editing.fixing import edited
 from skillgauge.editing.moving import Renaming, check_movable, destination, moving
 from skillgauge.editing.occurrences import Scope
 from skillgauge.editing.refusal import RefusalError
 from skillgauge.editing.sections import heading_at
 from skillgauge.editing.skill_names import check_name, renaming_skill
+from skillgauge.model.edits import edited
 from skillgauge.model.findings import Edit, quoted
 from skillgauge.model.snapshot import ENTRY, File
 from skillgauge.syntax.headings import Heading, anchor_key, headings, slug_of

@@ -7,10 +7,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from skillgauge.model.edits import edited
 from skillgauge.model.findings import Edit
 from skillgauge.model.snapshot import File
 from skillgauge.project.decoding import decode
-from skillgauge.syntax.text import LineIndex, newline_of, split_lines, with_lf
+from skillgauge.syntax.text import LineIndex, Span, newline_of, split_lines, with_lf
 
 
 class WriteError(Exception):
@@ -58,13 +59,12 @@ def with_edits(raw: str, edits: Iterable[Edit]) -> str:
     starts = [0]
     for line in split_lines(raw):
         starts.append(starts[-1] + len(line))
-    pieces: list[str] = []
-    at = 0
-    for edit in sorted(edits, key=lambda edit: edit.span):
-        start, end = (starts[line] + column for line, column in map(index.position, edit.span))
-        pieces += (raw[at:start], edit.text.replace("\n", newline))
-        at = end
-    return "".join(pieces) + raw[at:]
+
+    def in_raw(edit: Edit) -> Edit:
+        span = Span(*(starts[line] + column for line, column in map(index.position, edit.span)))
+        return Edit(span, edit.text.replace("\n", newline))
+
+    return edited(raw, map(in_raw, edits))
 
 
 def rewrite(path: Path, as_read: File, rounds: Iterable[Iterable[Edit]], *, bom: bool) -> None:
