@@ -1,6 +1,6 @@
 import pytest
 
-from skillgauge.editing.moving import destination
+from skillgauge.editing.moving import destination, moving
 from skillgauge.editing.occurrences import Scope
 from skillgauge.editing.refusal import RefusalError
 from skillgauge.editing.renaming import renamable_at, renaming
@@ -207,3 +207,71 @@ def test_the_skill_keeps_a_program_of_its_own_name_and_the_quotes_of_its_name():
 def test_an_invalid_name_is_refused():
     with pytest.raises(RefusalError, match="lower-case"):
         renamed_at(skill_text(), "name", "Release Notes")
+
+
+@pytest.mark.parametrize(
+    ("body", "follows"),
+    [
+        ("Read `docs/@`, `../other/@`, `$PROJECT/@` and https://example.com/@.", False),
+        ("Read `./@`, `${CLAUDE_SKILL_DIR}/@`, `../release-notes/@` and **./@**.", True),
+        (f"Read `~/.claude/{OWN}/@`.", True),
+    ],
+)
+def test_a_name_with_a_space_is_read_with_the_folders_before_it(body, follows):
+    old = "my notes.md"
+    after, _ = edited_by_move("SKILL.md", body.replace("@", old), old, "b.md", {old: "x\n"})
+    assert after == body.replace("@", "b.md" if follows else old)
+
+
+def test_a_moved_file_rebases_a_name_with_a_space():
+    files = {"references/a.md": "Read `../assets/my notes.md`.\n", "assets/my notes.md": "x\n"}
+    assert after_move("", "references/a.md", "a.md", files)[0].file("a.md").text == "Read `assets/my notes.md`.\n"
+
+
+def edited_by_move(path, text, old, new, files=None):
+    """The file's text afterwards, and the lines that are left to the author."""
+    snapshot = snapshot_of(skill_text(), {**FILES, **(files or {})}).with_text(path, text)
+    change = moving(Scope(snapshot, CONFIG), {old: new})
+    return changed(snapshot, change.edits).file(path).text, change.left
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "name", "after"),
+    [
+        ("scripts/a.sh", "cat references/a.md", "my a.md", None),
+        ("scripts/a.sh", 'cat "references/a.md"', "it's a.md", 'cat "references/it\'s a.md"'),
+        ("scripts/a.py", "open('references/a.md')", "it's.md", None),
+        ("scripts/a.py", "open('references/a.md')", "my a.md", "open('references/my a.md')"),
+        ("scripts/a.py", "os.system('cat references/a.md')", "a&b.md", None),
+        ("SKILL.md", "---\ndescription: 'Reads references/a.md.'\n---", "it's.md", None),
+        ("SKILL.md", "---\ndescription: Reads references/a.md first.\n---", "a #1.md", None),
+        ("SKILL.md", "```sh\ncat 'references/a.md'\n```", "it's.md", None),
+        ("SKILL.md", '```sh\nsh -c "cat references/a.md"\n```', "my a.md", None),
+        ("SKILL.md", "Read `references/a.md`.", "it's.md", "Read `references/it's.md`."),
+        ("SKILL.md", "<a href='references/a.md'>", "it's.md", "<a href='references/it%27s.md'>"),
+        ("SKILL.md", "[x](references/a.md)", "a&copy.md", "[x](references/a%26copy.md)"),
+    ],
+)
+def test_a_name_that_would_break_the_code_around_it_is_left_to_the_author(path, before, name, after):
+    line = before[: before.index("references")].count("\n") + 1
+    expected = (after, ()) if after else (before, (f"{path}:{line}",))
+    assert edited_by_move(path, before, "references/a.md", f"references/{name}") == expected
+
+
+@pytest.mark.parametrize("new", ["data/form.xml", "data/b.xml"])
+def test_a_path_that_a_script_joins_cannot_follow_to_another_folder(new):
+    script = 'load(ROOT / "assets" / "form.xml")'
+    result = edited_by_move("scripts/a.py", script, "assets/form.xml", new, {"assets/form.xml": ""})
+    assert result == (script, ("scripts/a.py:1",))
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "old", "new", "after"),
+    [
+        ("scripts/a.js", "require('../lib/b.js')", "lib/b.js", "scripts/b.js", "require('./b.js')"),
+        ("a.sh", "make && lib/b.sh", "lib/b.sh", "b.sh", "make && ./b.sh"),
+        ("SKILL.md", "`lib/b.sh -v`, `sh lib/b.sh`, `lib/b.sh`", "lib/b.sh", "b.sh", "`./b.sh -v`, `sh b.sh`, `b.sh`"),
+    ],
+)
+def test_an_import_or_a_program_stays_a_path(path, before, old, new, after):
+    assert edited_by_move(path, before, old, new, {old: "x\n"})[0] == after

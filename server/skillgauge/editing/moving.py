@@ -9,7 +9,7 @@ from typing import NamedTuple
 from skillgauge.editing.anchoring import following_headings
 from skillgauge.editing.occurrences import LABEL, Scope, in_file
 from skillgauge.editing.refusal import RefusalError
-from skillgauge.editing.repointing import repointed
+from skillgauge.editing.repointing import fits, repointed
 from skillgauge.facts.references import Resolver, Status
 from skillgauge.model.findings import Edit, quoted
 from skillgauge.model.snapshot import CODE_SUFFIXES, ENTRY, Bundle, Snapshot, suffix_of
@@ -105,7 +105,7 @@ def moving(scope: Scope, moves: Mapping[str, str]) -> Renaming:
     """Also rewrites a moved file's own links, and a mention that the new name would capture."""
     after = after_moves(scope.snapshot, moves)
     resolver = Resolver(after.bundle, after.probes, scope.config)
-    edits = []
+    edits, left = [], []
     for occurrence in scope.occurrences():
         mention, target = occurrence.reference
         if target.status is Status.MISSING and mention.form not in (*LINK_FORMS, LABEL):
@@ -113,9 +113,16 @@ def moving(scope: Scope, moves: Mapping[str, str]) -> Renaming:
         source = occurrence.file.path if occurrence.sibling else moved(occurrence.file.path, moves)
         if source.startswith("../"):
             continue  # the file leaves the skill, and where its paths will start is unknown
-        if edit := repointed(occurrence, source, moved(target.path, moves), resolver):
+        edit = repointed(occurrence, source, moved(target.path, moves), resolver)
+        # As in ROOT / "assets" / "form.xml": the script spells the folder in a way of its own.
+        is_joined = occurrence.file.is_code and target.status is Status.BY_NAME
+        is_astray = is_joined and dirname(moves.get(target.path, target.path)) != dirname(target.path)
+        if is_astray or (edit and not fits(occurrence, edit)):
+            left.append(f"{occurrence.path}:{occurrence.file.lines.line(mention.span.start) + 1}")
+        elif edit:
             edits.append(edit)
-    return Renaming((*edits, *following_headings(scope, edits)), moves, tuple(dict.fromkeys(_left(scope, moves))))
+    left += _left(scope, moves)
+    return Renaming((*edits, *following_headings(scope, edits)), moves, tuple(dict.fromkeys(left)))
 
 
 def _left(scope: Scope, moves: Mapping[str, str]) -> Iterator[str]:

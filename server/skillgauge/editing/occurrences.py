@@ -21,6 +21,7 @@ PRESENT = (Status.FOUND, Status.BY_NAME, Status.WRONG_CASE, Status.UNWRITTEN)
 _FOLDER_OF_PATTERN = re.compile(r"(?>[\w.-]++/)++(?=[\w.-]*+[*{<\[$])")
 _SURELY_A_FILE = re.compile(r"-|\.(?:py|sh|md)$")
 _JOINS_A_PATH = re.compile(r"""(?:\s/\s++|\bjoin\([^\n]*, ?|\bwith_name\()["']$""")
+_FOLDERS_BEFORE = re.compile(r"""(?:[\w./~@+${}<>%-]|["'](?=/))*/\Z""")
 _LONGEST_SCRIPT = 500_000
 
 
@@ -184,9 +185,21 @@ def _odd_names(chunk: Chunk, resolver: Resolver, source: str) -> Iterator[Refere
     for name in _odd_spellings(resolver.bundle):
         if name in chunk.text:
             for match in re.finditer(rf"(?<![\w.-]){re.escape(name)}" + r"(?![\w-])" * (name[-1] != "/"), chunk.text):
-                mention = Mention("code", Span(*match.span()), name)
-                if (target := resolver.resolve(mention, source)).status in PRESENT:
+                mention = _with_folders(chunk.text, Span(*match.span()))
+                if mention and (target := resolver.resolve(mention, source)).status in PRESENT:
                     yield Reference(mention, target)
+
+
+def _with_folders(text: str, name: Span) -> Mention | None:
+    """docs/my notes.md is not the my notes.md of another folder."""
+    lead = _FOLDERS_BEFORE.search(text, max(0, name.start - 200), name.start)
+    if not lead:
+        return Mention("code", name, name.of(text))
+    way = [*paths_in(f"{lead[0]}x.md", lead.start(), "prose")][-1:]
+    if not way:
+        return None
+    span = Span(way[0].span.start, name.end)
+    return Mention("code", span, span.of(text), way[0].prefix)
 
 
 def _with_labels(chunk: Chunk, found: list[Reference]) -> list[Reference]:

@@ -1,5 +1,6 @@
 """Rewriting one mention, as little as will do, after its file or its target has moved."""
 
+import re
 from collections.abc import Iterator
 from posixpath import basename, dirname, normpath
 
@@ -7,8 +8,12 @@ from skillgauge.editing.occurrences import LABEL, Occurrence
 from skillgauge.facts.paths import in_style_of, relative, spelt
 from skillgauge.facts.references import Resolver, Status
 from skillgauge.model.findings import Edit
-from skillgauge.model.snapshot import ENTRY
+from skillgauge.model.snapshot import CODE_SUFFIXES, ENTRY, SHELL_SUFFIXES, suffix_of
 from skillgauge.syntax.mentions import LINK_FORMS
+
+# What ends a word or a string, or means something else, in a shell, in YAML or in a script.
+_MARKS = frozenset(" \t'\"`#&;,!()[]{}<>|*?$")
+_STARTS_COMMAND = re.compile(r"(?:^|[`;&|($])[ \t\"']*+\Z", re.MULTILINE)
 
 
 def repointed(occurrence: Occurrence, source: str, path: str, after: Resolver) -> Edit | None:
@@ -22,7 +27,41 @@ def repointed(occurrence: Occurrence, source: str, path: str, after: Resolver) -
         new = _spelling(occurrence, source, path, after)
     if new is None or new == mention.path:
         return None
-    return Edit(mention.span, spelt(new, mention, occurrence.file.text or ""), occurrence.path)
+    if not new.startswith(".") and _needs_dot(occurrence, new):
+        new = f"./{new}"
+    written = spelt(new, mention, occurrence.file.text or "")
+    if mention.form in LINK_FORMS:  # these would start an entity, or end an attribute
+        written = re.sub(r"""[&'"]""", lambda mark: f"%{ord(mark[0]):02X}", written)
+    return Edit(mention.span, written, occurrence.path)
+
+
+def _needs_dot(occurrence: Occurrence, new: str) -> bool:
+    """Without it, an import names a package, and a shell looks on the PATH."""
+    mention, file = occurrence.reference.mention, occurrence.file
+    if mention.prefix or mention.form in (*LINK_FORMS, LABEL):
+        return False
+    if file.is_code and mention.path.startswith("../"):
+        return True
+    start = mention.span.start
+    is_run = mention.role == "run" or suffix_of(file.path) in SHELL_SUFFIXES
+    is_program = is_run and suffix_of(new) in ("", *CODE_SUFFIXES) and "/" in mention.path and "/" not in new
+    return is_program and bool(_STARTS_COMMAND.search(file.text or "", max(0, start - 80), start))
+
+
+def fits(occurrence: Occurrence, edit: Edit) -> bool:
+    """Whether the code or YAML around the mention reads as it did, with the marks that the new path brings."""
+    mention, file = occurrence.reference.mention, occurrence.file
+    text = file.text or ""
+    marks = _MARKS.intersection(edit.text).difference(edit.span.of(text))
+    if not marks or mention.form in LINK_FORMS:
+        return True
+    is_in_body = file.is_markdown and mention.span.start >= file.document.body_start
+    if is_in_body and mention.form in ("prose", "code", LABEL) and not mention.role:
+        return marks.isdisjoint("[]|`" if mention.form == LABEL else "|`")
+    start, end = mention.whole
+    string = edit.text if edit.text[0] == '"' else text[start - 1 : start] + edit.text + text[end : end + 1]
+    quote = string[0]
+    return quote in "\"'" and string[-1] == quote and {quote, "$", "`"}.isdisjoint(string[1:-1])
 
 
 def _spelling(occurrence: Occurrence, source: str, path: str, after: Resolver) -> str | None:
