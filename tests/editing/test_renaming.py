@@ -275,3 +275,17 @@ def test_a_path_that_a_script_joins_cannot_follow_to_another_folder(new):
 )
 def test_an_import_or_a_program_stays_a_path(path, before, old, new, after):
     assert edited_by_move(path, before, old, new, {old: "x\n"})[0] == after
+
+
+@pytest.mark.parametrize(
+    ("before", "title", "after"),
+    [
+        ("| Link |\n|---|\n| [Old](#old) |", "A | B", "| Link |\n|---|\n| [A \\| B](#a--b) |"),
+        ("[Old](#old) and `code`", "The ` key", "[Old](#the--key) and `code`"),
+        ("[Old](#old)", "In C:\\", "[Old](#in-c)"),
+        ("[it](#old)", "New {#old}", "[it](#old)"),
+    ],
+)
+def test_a_new_title_breaks_no_link(before, title, after):
+    snapshot, _ = renamed_at(skill_text(f"{before}\n\n## Old"), "## Old", title)
+    assert snapshot.entry.text == skill_text(f"{after}\n\n## {title}")

@@ -46,17 +46,19 @@ def following_headings(scope: Scope, edits: Iterable[Edit]) -> Iterator[Edit]:
     by_path: dict[str, list[Edit]] = {}
     for edit in edits:
         by_path.setdefault(edit.path, []).append(edit)
-    slugs: dict[tuple[str, Heading], str] = {}
+    renamed: dict[tuple[str, Heading], Heading] = {}
     for path, own in by_path.items():
         file = scope.snapshot.file(path)
         if file and file.is_markdown and not path.startswith("../"):
             after = file.edited(edited(file.document.text, own)).document
             pairs = zip(headings(file.document), headings(after), strict=False)
-            slugs |= {(path, old): new.slug for old, new in pairs if old.slug != new.slug}
-    for occurrence in scope.occurrences("#") if slugs else ():
+            renamed |= {(path, old): new for old, new in pairs if old.slug != new.slug}
+    for occurrence in scope.occurrences("#") if renamed else ():
         mention, target = occurrence.reference
         file = scope.snapshot.file(target.path)
         if mention.anchor and mention.anchor_span and file and file.is_markdown and target.path in by_path:
             heading = heading_of(file.document, mention.anchor)
-            if heading and (target.path, heading) in slugs:
-                yield Edit(mention.anchor_span, slugs[target.path, heading], occurrence.path)
+            new = renamed.get((target.path, heading)) if heading else None
+            # With {#id}, a heading keeps that anchor whatever its title is.
+            if new and not re.search(rf"\{{:? ?#{re.escape(mention.anchor)} ?\}}", new.title):
+                yield Edit(mention.anchor_span, new.slug, occurrence.path)

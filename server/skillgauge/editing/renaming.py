@@ -1,5 +1,6 @@
 """What can be renamed at a cursor, and renaming it."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
@@ -13,6 +14,7 @@ from skillgauge.editing.skill_names import check_name, renaming_skill
 from skillgauge.model.edits import edited
 from skillgauge.model.findings import Edit, quoted
 from skillgauge.model.snapshot import ENTRY, File
+from skillgauge.syntax.blocks import Kind
 from skillgauge.syntax.headings import Heading, anchor_key, headings, slug_of
 from skillgauge.syntax.inline import inlines
 from skillgauge.syntax.text import Span, composed
@@ -102,15 +104,18 @@ def _renaming_heading(scope: Scope, file: File, heading: Heading, title: str) ->
 
 
 def _labels(scope: Scope, file: File, heading: Heading, title: str) -> Iterator[Edit]:
-    """A link whose text is the old title, as in a table of contents, gets the new one."""
+    """A link whose text is the old title, as in a table of contents, gets the new one, if a link can hold it."""
+    if re.search(r"[\[\]]|\\$|<!--", title) or title.count("`") % 2:
+        return
     for occurrence in scope.occurrences("#"):
         mention, target = occurrence.reference
         if target.path != file.path or heading_of(file.document, mention.anchor or "") != heading:
             continue
         placed = occurrence.file.document.block_at(mention.span.start) if mention.form == "link" else None
         inline = placed and inlines(placed.chunk).get(placed.block.start)
-        for link in inline.links if inline and "[" not in title and "]" not in title else ():
+        for link in inline.links if inline else ():
             assert placed
             is_this = link.target.holds(mention.span.start - placed.base)
             if is_this and link.label.of(placed.chunk.text) == heading.title:
-                yield Edit(link.label.shift(placed.base), title, occurrence.path)
+                label = re.sub(r"(?<!\\)\|", r"\\|", title) if placed.block.kind is Kind.ROW else title
+                yield Edit(link.label.shift(placed.base), label, occurrence.path)
