@@ -140,3 +140,35 @@ def test_a_long_body_is_offered_its_look_up_matter_first_and_the_gain_is_real():
 
 def test_a_short_body_is_offered_nothing():
     assert suggestions(report_of(skill_text(long_section("Troubleshooting", 400))), config_of()) == []
+
+
+@pytest.mark.parametrize(
+    ("use", "below", "definition"),
+    [
+        (
+            "Text.[^2]",
+            "[^1]: The first.\n[^2]: The second,\n  wrapped.\n[^3]: A third.",
+            "[^2]: The second,\n  wrapped.",
+        ),
+        ("As in [the guide]:", "[the guide]: https://example.com", "[the guide]: https://example.com"),
+    ],
+)
+def test_a_definition_is_found_however_it_is_written_and_used(use, below, definition):
+    after = extracted(f"## Part\n\n{use}\n\n## Next\n\n{below}")
+    assert after.file("references/part.md").text == f"## Part\n\n{use}\n\n{definition}\n"
+
+
+def test_the_heading_that_stays_keeps_its_definition():
+    after = extracted("## Part [x]\n\nText.\n\n[x]: https://example.com", titles=["Part [x]"])
+    assert after.entry.text.endswith("follow it.\n\n[x]: https://example.com\n")
+
+
+def test_a_comment_for_the_whole_file_stays_in_it():
+    comment = "<!-- skillgauge-disable-file dead-link -->"
+    after = extracted(f"[x](gone.md)\n\n## Part\n\nText.\n\n{comment}")
+    assert after.entry.text.endswith(f"{STEP}\n\n{comment}\n")
+
+
+def test_details_with_a_summary_on_its_line_stays_in_one_piece():
+    after = extracted("## Part\n\nText.\n\n<details><summary>More</summary>\n\n## Next\n\n</details>")
+    assert after.file("references/part.md").text == "## Part\n\nText.\n"

@@ -8,7 +8,8 @@ from skillgauge.syntax.inline import inlines
 from skillgauge.syntax.text import Span
 
 _DEFINED = re.compile(r" {0,3}\[([^\[\]\n]++)\]:")
-_USED = re.compile(r"\[([^\[\]]++)\](?![(:])(?:\[([^\[\]^]*+)\])?")
+_NEXT_FOOTNOTE = re.compile(r"(?<=\n) {0,3}\[(\^[^\[\]\n]++)\]:")
+_USED = re.compile(r"\[([^\[\]]++)\](?!\()(?:\[([^\[\]^]*+)\])?")
 
 
 def _label(written: str) -> str:
@@ -18,17 +19,27 @@ def _label(written: str) -> str:
 def _in_chunk(chunk: Chunk) -> list[tuple[str, Span]]:
     if "]:" not in chunk.text:
         return []
-    return [
-        (_label(match[1]), block.span)
-        for block in chunk.blocks
-        if not block.depth and (match := _DEFINED.match(chunk.text, block.start))
-        if block.kind is Kind.DEFINITION or (block.kind is Kind.PARAGRAPH and match[1].startswith("^"))
-    ]
+    found = []
+    for block in chunk.blocks:
+        if block.depth or not (match := _DEFINED.match(chunk.text, block.start)):
+            continue
+        if block.kind is Kind.DEFINITION:
+            found.append((_label(match[1]), block.span))
+        elif block.kind is Kind.PARAGRAPH and match[1].startswith("^"):
+            # Footnotes on lines that follow each other parse as one paragraph.
+            notes = [match, *_NEXT_FOOTNOTE.finditer(chunk.text, match.end(), block.end)]
+            ends = [*(note.start() - 1 for note in notes[1:]), block.end]
+            found += ((_label(note[1]), Span(note.start(), end)) for note, end in zip(notes, ends, strict=True))
+    return found
 
 
 def definitions(document: Document) -> dict[str, Span]:
     """By label. The first one counts."""
     return {label: span.shift(base) for base, (label, span) in reversed(document.each(_in_chunk))}
+
+
+def _starts_line(text: str, offset: int) -> bool:
+    return not text[max(0, offset - 4) : offset].rpartition("\n")[2].strip()
 
 
 def label_uses(chunk: Chunk) -> list[tuple[str, Span]]:
@@ -37,4 +48,5 @@ def label_uses(chunk: Chunk) -> list[tuple[str, Span]]:
         (_label(Span(*match.span(2 if match[2] else 1)).shift(start).of(chunk.text)), Span(*match.span()).shift(start))
         for start, inline in inlines(chunk).items()
         for match in _USED.finditer(inline.prose)
+        if not (inline.prose.startswith(":", match.end()) and _starts_line(chunk.text, start + match.start()))
     ]

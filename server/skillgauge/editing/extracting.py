@@ -22,6 +22,7 @@ from skillgauge.model.edits import edited
 from skillgauge.model.findings import Edit, Finding, Fix, NewFile, Safety, quoted
 from skillgauge.model.report import Report
 from skillgauge.model.snapshot import ENTRY, Bundle, File
+from skillgauge.rules.suppressions import suppressions
 from skillgauge.syntax.blocks import PROSE
 from skillgauge.syntax.document import Document
 from skillgauge.syntax.headings import Heading, headings, slug_of
@@ -36,7 +37,7 @@ _STEPS = {
     "ko": ("이 절을 수행하기 전에 반드시 {link} 파일을 읽고 따르세요.", " 그 안의 {name} 값은 `{variable}` 입니다."),
 }
 _NUMBERING = re.compile(r"^(?>\d++-)++(?=\D)")
-_TAG_LINE = re.compile(r"^<(/?)([A-Za-z][\w-]*+)(?: [^<>\n]*+)?(?<!/)>[ \t]*+$", re.MULTILINE)
+_TAG_LINE = re.compile(r"^<(/?)([A-Za-z][\w-]*+)(?: [^<>\n]*+)?(?<!/)>[ \t]*+(?:<summary\b.*+)?$", re.MULTILINE)
 _TRAILER = re.compile(r"(?>[-*_][ \t]*+){3,}+|<a (?:id|name)=[^<>]*+>(?:</a>)?|<!-- *+skillgauge-disable-next.*+")
 _LOAD_COMMAND = re.compile(r"(?<!\S)!`[^`\n]++`|^```!", re.MULTILINE)
 
@@ -162,6 +163,7 @@ class _Extraction:
         self.slugs = self._new_slugs()
         entry = scope.snapshot.entry
         self.own = [Occurrence(entry, reference) for reference in in_file(entry, scope.resolver)]
+        self.file_wide = [each.span for each in suppressions(entry) if each.scope == "file"]
 
     def home_of(self, offset: int) -> str:
         return next((move.path for move in self.moves if move.span.start <= offset <= move.span.end), ENTRY)
@@ -204,8 +206,11 @@ class _Extraction:
         defined = definitions(self.document)
         found: dict[str, set[Span]] = {}
         for base, (label, use) in self.document.each(label_uses) if defined else ():
-            if label in defined and (home := self.home_of(base + use.start)) != self.home_of(defined[label].start):
-                found.setdefault(home, set()).add(defined[label])
+            at = base + use.start
+            is_in_title = any(move.span.start <= at < move.rest for move in self.moves)  # which both files have
+            for home in (self.home_of(at), *[ENTRY] * is_in_title) if label in defined else ():
+                if home != self.home_of(defined[label].start):
+                    found.setdefault(home, set()).add(defined[label])
         return {home: sorted(spans) for home, spans in found.items()}
 
     def fix(self) -> Fix:
@@ -213,7 +218,8 @@ class _Extraction:
         for move in self.moves:
             parts = (self.text_for(span, move.path) for span in (move.span, *borrowed.get(move.path, ())))
             files.append(NewFile(move.path, "\n\n".join(parts) + "\n"))
-            kept = (self.text_for(span, ENTRY) for span in borrowed.get(ENTRY, ()) if move.span.holds(span.start))
+            staying = (*borrowed.get(ENTRY, ()), *self.file_wide)
+            kept = (self.text_for(span, ENTRY) for span in staying if move.span.holds(span.start))
             text = "\n\n".join(["", step_for(self.scope.skill, move), *kept])
             is_crowded = self.document.text[move.span.end + 1 : move.span.end + 2] not in ("", "\n")
             edits.append(Edit(Span(move.rest, move.span.end), text + "\n" * is_crowded))
