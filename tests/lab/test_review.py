@@ -398,3 +398,16 @@ def test_outcome_figures_anywhere_in_a_rubric_are_reported(review, skill, tmp_pa
     record, _ = review(skill, "--rubric", "mine.md", replies=[{"dimensions": {"tone": judged(5)}}])
     assert (record["refusal"], record["dimensions"]["tone"]["confidence"]) == ("non_blind_warning", "medium")
     assert "the rubric quotes" in record["contamination_note"]
+
+
+@pytest.mark.parametrize("key", ["0", "on", "2024-01-01"])
+def test_a_rubrics_key_that_is_not_a_string_is_named(cli, skill, tmp_path, key):
+    (tmp_path / "house.yaml").write_text(f"dimensions:\n  tone:\n    {key}: Harsh.\n")
+    ran = cli("review", skill, "--rubric", "house.yaml", "--dry-run")
+    assert ran.code == 2 and "is not a known key" in ran.err and "rubric_unparseable" in ran.err
+
+
+def test_a_heading_in_a_rubrics_fence_is_no_dimension(cli, skill, tmp_path):
+    (tmp_path / "house.md").write_text("## Layout\n\nLike this:\n\n```md\n## Steps\n```\n\n## Tone\n\nCalm.\n")
+    sent = cli("review", skill, "--rubric", "house.md", "--dry-run").out
+    assert "each of layout, tone:" in sent and "```md\n## Steps\n```\ntone (Tone): Calm." in sent

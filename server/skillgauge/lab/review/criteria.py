@@ -16,6 +16,7 @@ from skillgauge.lab.review.refusals import UNPARSEABLE, Refusal, refuse_if_leadi
 from skillgauge.model.rubric import Rubric
 from skillgauge.model.tables import DataError, Table
 from skillgauge.project.decoding import decode
+from skillgauge.syntax.document import Document
 from skillgauge.syntax.text import with_lf
 
 _PARSERS: dict[str, Callable[[str], Any]] = {
@@ -98,7 +99,14 @@ def read_criteria(path: Path) -> Criteria:
 
 def _from_markdown(text: str) -> dict[str, Any]:
     """Each `##` heading is a dimension."""
-    sections = [section.partition("\n") for section in re.split(r"(?m)^## ", text)[1:]]
+    document = Document(text, None, is_entry=False)
+    marks = [
+        mark
+        for mark in re.finditer(r"(?m)^## ", text)
+        if not ((placed := document.block_at(mark.start())) and placed.block.fence)
+    ]
+    ends = [*(mark.start() for mark in marks[1:]), len(text)]
+    sections = [text[mark.end() : end].partition("\n") for mark, end in zip(marks, ends, strict=False)]
     rows = [
         {"id": "_".join(re.findall(r"\w+", title.lower())), "name": title.strip(), "description": body.strip()}
         for title, _, body in sections
@@ -126,7 +134,8 @@ def _dimensions(root: Table) -> tuple[Criterion, ...]:
 
 
 def _dimension(key: str, row: Table) -> Criterion:
-    row.only(("id", "name", "description", "weight", "levels"))
+    # YAML reads a key such as 0 or `on` as something other than a string.
+    Table(dict.fromkeys(map(str, row)), row.origin, row.path).only(("id", "name", "description", "weight", "levels"))
     description, weight = row.get("description", str).strip(), row.get("weight", float, 1.0)
     if not description:
         raise row.error("description", "is empty.")
