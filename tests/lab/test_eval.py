@@ -271,3 +271,10 @@ def test_the_example_runs_both_commands(tmp_path):
     assert "The skill helps" in ran.stdout
     history = json.loads((tmp_path / "optimize/training_history.json").read_text())
     assert [(entry["phase"], entry["score"] == 100) for entry in history] == [("baseline", False), ("accepted", True)]
+
+
+def test_a_result_that_cannot_be_stored_says_where_it_is(cli, skill, tmp_path, monkeypatch):
+    write_tasks(skill, 1)
+    monkeypatch.setenv("XDG_DATA_HOME", str(skill / "SKILL.md"))
+    ran = cli("eval", skill, "--model-command", Script(tmp_path, HELPED).command, "--samples", 1, "--out", "out")
+    assert ran.code == 2 and f"The result is in {tmp_path / 'out/benchmark.json'}" in ran.err

@@ -411,3 +411,16 @@ def test_a_heading_in_a_rubrics_fence_is_no_dimension(cli, skill, tmp_path):
     (tmp_path / "house.md").write_text("## Layout\n\nLike this:\n\n```md\n## Steps\n```\n\n## Tone\n\nCalm.\n")
     sent = cli("review", skill, "--rubric", "house.md", "--dry-run").out
     assert "each of layout, tone:" in sent and "```md\n## Steps\n```\ntone (Tone): Calm." in sent
+
+
+def test_a_review_that_cannot_be_stored_is_still_printed(cli, skill, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(skill / "SKILL.md"))
+    ran = cli("review", skill, "--model-command", replying(tmp_path, items(), qualities()).command, "--format", "json")
+    assert ran.code == 2 and "was not stored" in ran.err
+    assert list(json.loads(ran.out)["dimensions"]) == ITEMS
+
+
+def test_a_moved_skill_goes_on_to_its_next_round(review, skill, tmp_path):
+    review(skill)
+    _, model = review(shutil.move(skill, tmp_path / "elsewhere" / skill.name), "--round", 2)
+    assert "No word on an empty range." in model.prompts[1]

@@ -14,7 +14,7 @@ from skillgauge.lab.control import Control
 from skillgauge.lab.material import DEFAULT_TOKENS
 from skillgauge.lab.models import Model
 from skillgauge.lab.review.refusals import NO_SKILL, Refusal, refuse_if_leading
-from skillgauge.lab.review.run import Plan, Review, refusal_record
+from skillgauge.lab.review.run import Plan, Review, UnstoredError, refusal_record
 from skillgauge.project.auditing import audit_folder
 from skillgauge.views.escaping import visible
 
@@ -65,12 +65,18 @@ def _review(args: argparse.Namespace, control: Control) -> None:
         return
     if not model:
         raise UsageError(lab_arguments.NO_MODEL)
-    record = review.run(model, second, control)
+    unstored = None
+    try:
+        record = review.run(model, second, control)
+    except UnstoredError as error:
+        record, unstored = error.record, error
     if args.format == "json":
         print(json.dumps(record, indent=2))
     else:
         report = None if args.rubric else audit_folder(folder, snapshot, config)
         print("\n".join(review_lines(record, review, report, Paint())))
+    if unstored:
+        raise unstored
 
 
 def _show_calls(review: Review, model: Model | None, style: str) -> None:

@@ -21,6 +21,7 @@ from skillgauge.project.content import content_hash
 from skillgauge.project.folder import SkillFolder
 from skillgauge.project.stored_evaluation import VERSION, declared_in
 from skillgauge.project.workspace import shown_path
+from skillgauge.project.writing import WriteError
 
 BENCHMARK = "benchmark.json"
 
@@ -141,7 +142,10 @@ class Evaluation:
             errors = [len(row["errors"]) == bench.samples and row["errors"][0] for row in rows]
         if all(errors):
             raise LabError(f"Every run failed, so nothing was measured or stored. The first: {errors[0]}")
-        store.save("eval", folder, self._skill.snapshot, record)
+        try:
+            store.save("eval", folder, self._skill.snapshot, record)
+        except WriteError as error:
+            raise LabError(f"The result is in {journal.path / BENCHMARK}, but was not stored. {error}") from None
         return benchmark
 
     def _run_tasks(self, journal: Journal, control: Control) -> tuple[list[Run], Counter[str]]:

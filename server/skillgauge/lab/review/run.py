@@ -17,6 +17,7 @@ from skillgauge.model.snapshot import Snapshot
 from skillgauge.project import store
 from skillgauge.project.content import content_hash
 from skillgauge.project.folder import SkillFolder
+from skillgauge.project.writing import WriteError
 
 VERSION = 1
 Record = dict[str, Any]
@@ -35,6 +36,14 @@ class Call(NamedTuple):
     title: str
     prompt: str
     schema: Schema
+
+
+class UnstoredError(LabError):
+    """The calls were made, so the record is still worth showing."""
+
+    def __init__(self, record: Record, cause: WriteError) -> None:
+        super().__init__(f"The review was not stored, so no score uses it. {cause}")
+        self.record = record
 
 
 class Review:
@@ -66,7 +75,9 @@ class Review:
             return this
         for entry in store.entries(store.stamp(self._folder)):
             last = entry.record.get("qualities")
-            if store.latest((entry,), "review", self._folder) and isinstance(last, dict):
+            # A moved or copied skill has its review by its content.
+            is_own = entry.folder == str(self._folder.path) or entry.content_hash == self._hash
+            if entry.kind == "review" and is_own and isinstance(last, dict):
                 return this._replace(last_weaknesses=tuple(map(str, last.get("weaknesses") or ())))
         raise LabError(
             f"Round {this.number} checks the last round's weaknesses, and none is stored. Run round 1 first."
@@ -115,7 +126,10 @@ class Review:
         control.check()
         if self.criteria.is_custom:
             return {**record, "weighted_mean": self._weighted_mean(dimensions)}
-        store.save("review", self._folder, self._snapshot, record)
+        try:
+            store.save("review", self._folder, self._snapshot, record)
+        except WriteError as error:
+            raise UnstoredError(record, error) from None
         return record
 
     def _weighted_mean(self, dimensions: dict[str, blind.Judgement]) -> float | None:
