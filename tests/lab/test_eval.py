@@ -278,3 +278,24 @@ def test_a_result_that_cannot_be_stored_says_where_it_is(cli, skill, tmp_path, m
     monkeypatch.setenv("XDG_DATA_HOME", str(skill / "SKILL.md"))
     ran = cli("eval", skill, "--model-command", Script(tmp_path, HELPED).command, "--samples", 1, "--out", "out")
     assert ran.code == 2 and f"The result is in {tmp_path / 'out/benchmark.json'}" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("check", "reply", "rate"),
+    [
+        ({"type": "equals", "value": "a,b\r\n1,2"}, "a,b\r\n1,2", 1),
+        ({"type": "regex", "value": "^a,b$"}, "a,b\r\n1,2", 1),
+        ({"type": "is_json"}, '{"mean": NaN}', 0),
+        ({"type": "is_json"}, '{"mean": "NaN"}', 1),
+    ],
+)
+def test_an_exact_check_of_an_endpoints_reply(cli, skill, check, reply, rate):
+    write_tasks(skill, 1, {"assertions": [check]})
+    with endpoint(completion(reply)) as (url, _):
+        ran = cli("eval", skill, "--endpoint", url, "--model", "m", "--samples", 1, "--format", "json")
+    assert [run["result"]["pass_rate"] for run in json.loads(ran.out)["runs"]] == [rate, rate]
+
+
+def test_an_assertion_that_one_arm_never_reached_is_not_called_idle(evaluate, skill):
+    write_tasks(skill, 1)
+    assert len(evaluate(HAS_SKILL + "print('right') if has_skill else sys.exit(1)")[0]["notes"]) == 1

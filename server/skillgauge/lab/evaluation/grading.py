@@ -27,17 +27,21 @@ def _result(text: str, passed: bool, evidence: str) -> Result:
     return {"text": text, "passed": passed, "evidence": one_line(evidence)}
 
 
+def _not_json(word: str) -> None:
+    raise ValueError(f"{word} is not JSON.")
+
+
 def _exact(check: Check, output: Output, control: Control) -> Result:
     path = output.files / check.file
     if check.file and not path.is_file():
         return _result(check.text, False, f"There is no file {check.file}.")
     if check.kind == "file_exists":
         return _result(check.text, True, f"It has {path.stat().st_size:,} bytes.")
-    text = composed(with_lf(decode(path.read_bytes()).text) if check.file else output.reply)
+    text = composed(with_lf(decode(path.read_bytes()).text if check.file else output.reply))
     value = composed(with_lf(check.value))
     if check.kind == "is_json":
         try:
-            json.loads(text)
+            json.loads(text, parse_constant=_not_json)
         except (ValueError, RecursionError) as error:
             return _result(check.text, False, str(error))
         return _result(check.text, True, "It parses.")

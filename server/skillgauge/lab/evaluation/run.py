@@ -217,11 +217,13 @@ def _compared(judge: Model, task: Task, pair: tuple[Output, Output], control: Co
 def _idle_assertions(runs: list[Run]) -> list[str]:
     """Those that cannot tell the arms apart."""
     seen: dict[str, set[bool]] = {}
+    arms: dict[str, set[str]] = {}
     for run in runs:
         for result in () if run["error"] else run["expectations"]:
             seen.setdefault(result["text"], set()).add(result["passed"])
+            arms.setdefault(result["text"], set()).add(run["configuration"])
     return [
         f"`{text}` {'passes' if True in outcomes else 'fails'} in every run, with the skill or without."
         for text, outcomes in seen.items()
-        if len(outcomes) == 1
+        if len(outcomes) == 1 and len(arms[text]) == len(ARMS)
     ]
