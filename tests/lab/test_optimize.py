@@ -264,3 +264,39 @@ def test_a_reference_cannot_be_given_what_the_scan_would_fail(optimize, tmp_path
     model = replying(tmp_path, proposing(add(f"Run `{INSTALLER}`.", "Set up.")))
     flags = "--model-command", model.command, "--file", "references/setup.md", "--epochs", 1, "--no-strict-gate"
     assert "beyond the scan's reach" in optimize(skill, *flags)["history"][1]["reason"]
+
+
+def test_the_diff_applies_to_a_crlf_skill_and_a_new_file_has_its_endings(optimize, tmp_path):
+    saved = ("\ufeff" + skill_text(long_body(), name="Notes")).rstrip().replace("\n", "\r\n")
+    skill, patched = write_skill(tmp_path / "a", saved), write_skill(tmp_path / "b", saved)
+    optimize(skill, "--out", "out", "--apply")
+    subprocess.run(["git", "apply", tmp_path / "out/best.diff"], cwd=patched, check=True, capture_output=True)
+    files = [
+        {path.relative_to(each): path.read_bytes() for path in each.rglob("*.md")}
+        for each in (skill, patched, tmp_path / "out/best/release-notes")
+    ]
+    assert files[0] == files[1] == files[2] and len(files[0]) > 1
+    assert all(data.count(b"\n") == data.count(b"\r\n") for data in files[0].values())
+
+
+def test_a_version_that_cannot_be_applied_whole_leaves_no_trace(cli, optimize, tmp_path):
+    files = {"notes.md": "See [the logo](Logo.png).\n", "logo.png": b"\0\1\2"}
+    skill = write_skill(tmp_path, skill_text(f"Read [the notes](notes.md).\n\n{long_body()}"), files)
+    (skill / "SKILL.md").chmod(0o444)
+    ran = cli("optimize", skill, "--apply")
+    assert ran.code == 2 and "read-only" in ran.err and "The best version is in" in ran.err
+    assert {path.name for path in skill.rglob("*.md")} == {"SKILL.md", "notes.md"}
+    assert (skill / "notes.md").read_text() == files["notes.md"]
+    (skill / "SKILL.md").chmod(0o644)
+    assert optimize(skill, "--resume", "--apply")["applied"]
+    assert (skill / "notes.md").read_text() != files["notes.md"]
+
+
+def test_our_own_fixes_are_not_replayed_under_another_configuration(cli, optimize, tmp_path):
+    skill = write_skill(tmp_path, skill_text(FENCES, name="Release Notes"))
+    (tmp_path / "mine.toml").write_text('[rules]\nuntagged-fence = "off"\n')
+    assert "```bash" not in optimize(skill, "--config", "mine.toml")["diff"]
+    ran = cli("optimize", skill, "--resume", "--apply")
+    assert ran.code == 2 and "the configuration" in ran.err
+    optimize(skill, "--config", "mine.toml", "--resume", "--apply")
+    assert (skill / "SKILL.md").read_text() == skill_text(FENCES)

@@ -10,16 +10,25 @@ from skillgauge.model.snapshot import ENTRY, Bundle, File, Snapshot
 from skillgauge.project.decoding import decode
 from skillgauge.project.folder import SkillFolder
 from skillgauge.project.writing import with_edits
-from skillgauge.syntax.text import BOM, with_lf
+from skillgauge.syntax.text import BOM, newline_of, with_lf
 
 
-def restyled(data: bytes, text: str) -> bytes:
+def _restyled(data: bytes, text: str) -> bytes:
     """The text, saved as the data was. Lines that it keeps stay byte for byte."""
     old = decode(data)
     if with_lf(old.text) == text:
         return data
     before, after = (Snapshot(File(ENTRY, each), Bundle("", {})) for each in (with_lf(old.text), text))
     return (BOM * old.bom + with_edits(old.text, net_edits(before, after))).encode(errors="replace")
+
+
+def as_saved(folder: SkillFolder, path: str, text: str) -> bytes:
+    """What the skill's file holds once it has the text. A new file takes the line endings of SKILL.md."""
+    source = folder.disk_path(path)
+    if source.exists():
+        return _restyled(source.read_bytes(), text)
+    newline = newline_of(decode(folder.entry.read_bytes()).text)
+    return text.replace("\n", newline).encode(errors="replace")
 
 
 def write_copy(folder: SkillFolder, files: Iterable[File], target: Path) -> None:
@@ -34,7 +43,7 @@ def write_copy(folder: SkillFolder, files: Iterable[File], target: Path) -> None
             copy.unlink(missing_ok=True)
             exists = source.exists()
             if file.text is not None:
-                copy.write_bytes(restyled(source.read_bytes() if exists else b"", file.text))
+                copy.write_bytes(as_saved(folder, file.path, file.text))
             elif exists:
                 shutil.copyfile(source, copy)
             if exists:

@@ -144,6 +144,10 @@ def _prepare(args: argparse.Namespace) -> tuple[Original, Training, Journal]:
         "the_tasks": suite and suite.hash,
         "the_runner_or_scorer": digest([bench and bench.identity, scorer and scorer.words, dict(args.weight)]),
     }
+    # Our own fixes are worked out again on resuming, and must be those that were shown. An older run has no such key.
+    if source == "fixes" and (not earlier or "the_configuration" in earlier):
+        chosen = config.hosts, dict(config.severities), config.installers, config.scan_references
+        fixed["the_configuration"] = digest([*chosen, config.rubric.changes])
     journal.begin("optimize", folder.path, {**fixed, **settings}, args.resume, edits=source)
     journal.write_text(".gitignore", "*\n")  # so that neither git nor `check` takes the versions for skills
     return original, training, journal

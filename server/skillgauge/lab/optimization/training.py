@@ -153,7 +153,7 @@ class Training:
             self.best, self.score = version, score
             if journal:
                 self._original.write(version, journal.emptied(BEST))
-                journal.write_text(DIFF, self._original.diff(version))
+                journal.write_text(DIFF, self._original.diff(version, as_patch=True))
         if journal:
             journal.write(HISTORY, self.history)
 

@@ -1,14 +1,16 @@
 """The versions of a skill under training. They live in memory; the skill itself changes only in `apply`."""
 
 import os
+import re
 from collections.abc import Collection
+from contextlib import suppress
 from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
 from skillgauge.audit.run import audit
 from skillgauge.lab.control import LabError
-from skillgauge.lab.copies import restyled, write_copy
+from skillgauge.lab.copies import as_saved, write_copy
 from skillgauge.lab.journal import digest
 from skillgauge.lab.masking import is_secret_file
 from skillgauge.model.config import Config
@@ -18,8 +20,9 @@ from skillgauge.project.configuration import FILE_NAMES
 from skillgauge.project.content import content_files, content_hash, is_about_the_skill, with_text
 from skillgauge.project.folder import SkillFolder
 from skillgauge.project.workspace import is_within
-from skillgauge.project.writing import write_atomically
-from skillgauge.syntax.text import split_lines
+from skillgauge.project.writing import WriteError, write_atomically
+
+_LINE = re.compile(r"[^\n]*+\n|[^\n]++")  # as git cuts them
 
 
 class Version(NamedTuple):
@@ -83,11 +86,16 @@ class Original:
                 snapshot = snapshot.with_text(path, text)
         return Version(changed, audit(snapshot, self.config))
 
-    def diff(self, version: Version) -> str:
+    def diff(self, version: Version, *, as_patch: bool = False) -> str:
+        """A patch has each file's own line endings and BOM, so that it applies."""
+
+        def lines_of(path: str, text: str) -> list[str]:
+            return _LINE.findall(as_saved(self.folder, path, text).decode(errors="replace") if as_patch else text)
+
         lines = []
         for path, text in sorted(version.changed.items()):
             was, name = self.text_of(path), self.folder.entry.name if path == ENTRY else path
-            old, new = ([line for line in split_lines(each) if line] for each in (was or "", text))
+            old, new = (lines_of(path, each) for each in (was or "", text))
             for line in unified_diff(old, new, "/dev/null" if was is None else f"a/{name}", f"b/{name}"):
                 lines.append(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n")
         return "".join(lines)
@@ -100,11 +108,23 @@ class Original:
         return parent / self.folder.path.name
 
     def apply(self, version: Version) -> None:
-        """Raises LabError or WriteError. SKILL.md goes last, so it never points to a file that is not there yet."""
+        """All or nothing. Raises LabError. SKILL.md goes last, so it never points to a file that is not there yet."""
         paths = {path: self.folder.disk_path(path) for path in sorted(version.changed, key=lambda path: path == ENTRY)}
         held = {path: on_disk.read_bytes() if on_disk.is_file() else None for path, on_disk in paths.items()}
         fresh = SkillFolder(self.folder.entry, self.folder.workspace)
         if content_hash(fresh.snapshot(self.config), fresh) != self.hash:
             raise LabError("The skill was edited during the run, so nothing was applied.")
-        for path, on_disk in paths.items():
-            write_atomically(on_disk, restyled(held[path] or b"", version.changed[path]), held[path])
+        saved = {path: as_saved(self.folder, path, version.changed[path]) for path in paths}
+        written = []
+        try:
+            for path, on_disk in paths.items():
+                write_atomically(on_disk, saved[path], held[path])
+                written.append(path)
+        except WriteError as error:
+            for path in written:
+                with suppress(OSError, WriteError):
+                    if (was := held[path]) is None:
+                        paths[path].unlink()
+                    else:
+                        write_atomically(paths[path], was, saved[path])
+            raise LabError(str(error)) from None
