@@ -245,6 +245,7 @@ def test_score_takes_a_benchmark_file(cli, evaluate, skill, tmp_path):
         ('{"evals": [{"prompt": "a", "files": ["gone.csv"]}]}', "not a file within"),
         ('{"evals": [{"prompt": "a", "assertions": [{"type": "contain", "value": "x"}]}]}', "Did you mean `contains`"),
         ('{"evals": [{"prompt": "a", "assertions": [{"type": "regex", "value": "("}]}]}', "not a valid regular"),
+        ('{"evals": [{"prompt": "a", "assertions": [{"type": "regex", "value": "a{9999999999}"}]}]}', "repeats"),
         ('{"evals": [{"prompt": "a"}], "gates": {"min_gain": 10}}', "must be a fraction"),
         ('{"trigger_tests": {"should_trigger": ["a"]}}', "3 or more"),
     ],

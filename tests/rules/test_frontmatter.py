@@ -209,6 +209,12 @@ def test_a_missing_name(line):
     assert flagged(report_of(text, host="claude-code")) == []
 
 
+@pytest.mark.parametrize(("rest", "kept"), [("", ""), ("  ", ""), (" # to do", " # to do")])
+def test_an_empty_name_is_filled_in_place(rest, kept):
+    report = report_of(CLEAN.replace(f"name: {NAME}", f"name:{rest}"))
+    assert fixed_text(report, "name-missing") == CLEAN.replace(f"name: {NAME}", f"name: {NAME}{kept}")
+
+
 @pytest.mark.parametrize("name", ["Release-Notes", "release notes", "a_b", "a--b", "notes-", "a:b", "a" * 65])
 def test_an_invalid_name(name):
     report = report_of(skill_text(name=name))

@@ -87,3 +87,5 @@ class Table:
             return re.compile(source, flags)
         except re.error as error:
             raise self.error(key, f"is not a valid regular expression: {error.msg}.") from None
+        except (OverflowError, RecursionError):
+            raise self.error(key, "is a regular expression that repeats or nests too much.") from None

@@ -39,7 +39,9 @@ def setting(frontmatter: Frontmatter, key: str, text: str) -> Edit:
         span = entry.value.span
         if span.start == span.end:
             colon = frontmatter.text.index(":", entry.key_span.end)
-            return Edit(Span(colon + 1, colon + 1), f" {scalar(text)}")
+            rest = Span(colon + 1, line_around(frontmatter.text, colon).end)
+            replaced = Span(rest.start, rest.start) if rest.of(frontmatter.text).strip() else rest  # a comment stays
+            return Edit(replaced, f" {scalar(text)}")
         return Edit(span, in_quotes(text) if entry.value.style in ("'", '"') and text.isprintable() else scalar(text))
     at = line_around(frontmatter.text, frontmatter.opening.start).end + 1 if key == "name" else frontmatter.yaml_end
     return Edit(Span(at, at), f"{key}: {scalar(text)}\n")
