@@ -158,7 +158,7 @@ def test_a_check_needs_neither_pygls_nor_a_utf8_locale(tmp_path):
     environment = {**os.environ, "LC_ALL": "C", "PYTHONIOENCODING": "ascii", "PYTHONPROFILEIMPORTTIME": "1"}
     ran = subprocess.run([*COMMAND, "check"], cwd=tmp_path, env=environment, capture_output=True)
     assert "`无.md` does not exist" in ran.stdout.decode()
-    assert b"markdown_it" in ran.stderr
+    assert b"skillgauge.audit" in ran.stderr
     assert b"pygls" not in ran.stderr
 
 

@@ -4,9 +4,9 @@ import re
 
 from skillgauge.model.lexicon import Lexicon
 
+# Left to re's cache: such wide ranges are slow to compile, and most skills never need them.
 _HAN, _KANA, _HANGUL, _OTHER_SCRIPT = (
-    re.compile(f"[{letters}][{letters}]*+")
-    for letters in ("\u3400-\u9fff", "\u3040-\u30ff", "\uac00-\ud7af", "\u0370-\u1dff")
+    f"[{letters}]++" for letters in ("\u3400-\u9fff", "\u3040-\u30ff", "\uac00-\ud7af", "\u0370-\u1dff")
 )
 _ACCENTED = re.compile(r"[\xdf-\xf6\xf8-\u024f\u1e00-\u1eff]")
 
@@ -17,7 +17,7 @@ def language_of(lower: str, words: list[str], lexicon: Lexicon) -> str:
     foreign = len(lexicon.lists["foreign_words"].intersection(words))
     if not lower.isascii():
         scripts = _HAN, _KANA, _HANGUL, _OTHER_SCRIPT
-        han, kana, hangul, other = [len("".join(script.findall(lower))) for script in scripts]
+        han, kana, hangul, other = [len("".join(re.findall(script, lower))) for script in scripts]
         # A few quoted words do not change a text's language.
         if han + kana + hangul + other > 6 * english:
             if kana * 10 > han and kana >= max(hangul, other):

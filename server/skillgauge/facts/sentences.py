@@ -77,7 +77,7 @@ def sentences(chunk: Chunk, lexicon: Lexicon) -> list[Sentence]:
     return found
 
 
-@lru_cache(maxsize=256)  # an edit changes one sentence of its chunk
+@lru_cache(maxsize=512)  # an edit changes one sentence of its chunk
 def _read(text: str, is_heading: bool, lexicon: Lexicon) -> tuple[frozenset[str], frozenset[str], str]:
     """A sentence's signals, its own words and its language."""
     searched, stock_words = _vocabulary(lexicon)

@@ -42,7 +42,8 @@ class Protocol(LanguageServerProtocol):
     """A request of our own, such as skillgauge/report, gets its params as plain JSON."""
 
     exit_code: int | None = None
-    before_request: Callable[[], None] = staticmethod(lambda: None)
+    after_initialize: Callable[[], None]
+    before_request: Callable[[str], None]  # with its method, for all but `initialize`
 
     def _get_handler(self, feature_name: str) -> Any:
         return self.fm.features[feature_name] if feature_name in _OUR_OWN else super()._get_handler(feature_name)
@@ -50,6 +51,10 @@ class Protocol(LanguageServerProtocol):
     @property
     def is_shut_down(self) -> bool:
         return self._shutdown
+
+    @property
+    def is_running(self) -> bool:
+        return self._workspace is not None and not self._shutdown
 
     def send_plain(self, method: str, params: dict[str, Any]) -> None:
         """A notification whose params are already JSON's own types."""
@@ -113,11 +118,7 @@ class Protocol(LanguageServerProtocol):
     def _receive_notification(self, data: dict[str, Any]) -> None:
         if data["method"] == types.EXIT:
             self.exit_code = 0 if self._shutdown else 1
-        elif (
-            self._workspace is not None
-            and not self._shutdown
-            and data["method"] not in (types.INITIALIZE, types.SHUTDOWN)
-        ):
+        elif self.is_running and data["method"] not in (types.INITIALIZE, types.SHUTDOWN):
             try:
                 params = self._params(data)
             except ValueError as error:
@@ -141,5 +142,8 @@ class Protocol(LanguageServerProtocol):
             except ValueError as error:
                 self._refuse(message_id, codes.InvalidParams, str(error))
                 return
-            self.before_request()
+            if method != types.INITIALIZE:
+                self.before_request(method)
             self._handle_request(message_id, method, params)
+            if method == types.INITIALIZE and self.is_running:
+                self.after_initialize()

@@ -8,7 +8,7 @@ import sys
 import threading
 from collections import deque
 from importlib import import_module
-from pkgutil import iter_modules
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -19,23 +19,53 @@ from skillgauge import __version__
 from skillgauge.lsp import features
 from skillgauge.lsp.framing import Framer
 from skillgauge.lsp.protocol import Protocol
-from skillgauge.lsp.session import Session
+
+if TYPE_CHECKING:
+    from skillgauge.lsp.session import Session
 
 logger = logging.getLogger(__name__)
 
 
 class Server(LanguageServer):
     protocol: Protocol
+    session: "Session"  # from when `initialize` has been answered
+    initialization_options: object = None
 
     def __init__(self) -> None:
         sync = types.TextDocumentSyncKind.Incremental
         super().__init__("skillgauge", __version__, protocol_cls=Protocol, text_document_sync_kind=sync)
-        self.session = Session(self.protocol)
-        self.protocol.before_request = self.session.flush
         self._arrived: deque[bytes | None] = deque()  # None: the client is gone
         self._stopped = asyncio.Event()
-        for module in iter_modules(features.__path__):
-            import_module(f"{features.__name__}.{module.name}").register(self)
+        self._unloaded: set[str] = set()  # methods with a stand-in for a handler, from which pygls makes capabilities
+        for methods in (*features.CORE.values(), *features.ON_REQUEST.values()):
+            for method, options in methods.items():
+                self.feature(method, options)(lambda params: None)
+                self._unloaded.add(method)
+
+        @self.feature(types.INITIALIZE)
+        def initialize(params: types.InitializeParams) -> None:
+            self.initialization_options = params.initialization_options
+
+        self.protocol.after_initialize = self._start_session
+        self.protocol.before_request = self._prepare_for
+
+    def _start_session(self) -> None:
+        from skillgauge.lsp.session import Session
+
+        self.session = Session(self.protocol)
+        self._load(features.CORE)
+
+    def _prepare_for(self, method: str) -> None:
+        self.session.flush()
+        if method in self._unloaded:
+            self._load(features.ON_REQUEST)
+
+    def _load(self, modules: dict[str, dict[str, object]]) -> None:
+        for name, methods in modules.items():
+            for method in methods:
+                del self.protocol.fm.features[method]
+                self._unloaded.remove(method)
+            import_module(f"{features.__name__}.{name}").register(self)
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """To the log, where pygls would show a pop-up on every keystroke."""
@@ -75,9 +105,12 @@ class Server(LanguageServer):
                     self.protocol.receive(body)
                 if body is None or self.protocol.exit_code is not None:
                     self.stop()
-            if not self._stopped.is_set() and not self.protocol.is_shut_down:
+            if not self._stopped.is_set() and self.protocol.is_running:
                 self.session.flush()
         except BrokenPipeError:
+            self.stop()
+        except ImportError as error:
+            logger.error("The installation is broken: %s", error)
             self.stop()
 
 
@@ -98,5 +131,4 @@ def serve() -> int:
     server.protocol.set_writer(StdoutWriter(output))
     gc.freeze()  # what is imported never dies, so collections between keystrokes need not visit it
     gc.set_threshold(2000, 10, 10)  # lower than for a command, since this process lives long
-    gc.enable()
     return asyncio.run(server.run(sys.stdin.fileno()))

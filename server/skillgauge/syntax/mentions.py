@@ -44,12 +44,10 @@ _ESCAPE = re.compile(r"\\([ !-,:-@\[\]^_`{-~])")
 _HINT = re.compile(r"\.(?=\w)|/(?![^\w`\s)])")
 _DOT_IN_WORD = re.compile(r"\.\w")
 _WORD_END = re.compile(r"\S{0,400}")
-_CJK = "\u2e80-\u9fff\uac00-\ud7af"
-_CJK_RUN = re.compile(f"[{_CJK}]++")
+_CJK = "[\u2e80-\u9fff\uac00-\ud7af]"  # slow to compile, so only on first use
 _NAME = r"[\w\u0300-\u036f\u3099\u309a@~+*?$%.-]|\{[^\s{}]*+\}|<[^\s<>]*+>|\[[\w.-]++\](?=[/.])"
 _PATH = re.compile(rf"(?:({_PREFIX})[\"']?/)?((?>{_NAME}|/|\\(?=\w))++)(?:#([\w-]++))?")
 _FILE_NAME = re.compile(r"[^./]\.[A-Za-z][A-Za-z0-9]{0,9}$")
-_EXTENSION_THEN_CJK = re.compile(rf"\.[A-Za-z][A-Za-z0-9]{{0,9}}(?=[{_CJK}])")
 _INTERPRETERS = (
     r"(?:python[\d.]*|py|(?:ba|z|da|k)?sh|node|deno|bun|tsx|ts-node|ruby|perl|php|pwsh|powershell|Rscript"
     r"|osascript|swift|lua|source|\.|(?:uv|go|deno|bun|pipx)[ ]run)"
@@ -138,9 +136,9 @@ def _without_punctuation(text: str, span: Span, form: str) -> Span:
         written = text[start:end]
         if not written.isascii():
             # Chinese prose runs into a path with no space on either side.
-            if (lead := _CJK_RUN.match(written)) and written[lead.end() : lead.end() + 1].isalpha():
+            if (lead := re.match(f"{_CJK}++", written)) and written[lead.end() : lead.end() + 1].isalpha():
                 start += lead.end()
-            if tail := _EXTENSION_THEN_CJK.search(written):
+            if tail := re.search(rf"\.[A-Za-z][A-Za-z0-9]{{0,9}}(?={_CJK})", written):
                 end = span.start + tail.end()
         while end - start > 2 and text[end - 1] in "*_?.":
             end -= 1

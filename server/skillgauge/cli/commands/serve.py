@@ -1,7 +1,6 @@
 """Run the language server over stdin and stdout."""
 
 import argparse
-import gc
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -10,7 +9,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    gc.disable()  # until the server is built: imports leave little to collect
     from skillgauge.lsp.server import serve  # no other command, nor --help, may pay for pygls
 
     return serve()

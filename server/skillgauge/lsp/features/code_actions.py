@@ -70,12 +70,7 @@ def _findings_at(skill: OpenSkill, path: str, span: Span) -> list[Finding]:
 
 
 def register(server: Server) -> None:
-    @server.feature(
-        types.TEXT_DOCUMENT_CODE_ACTION,
-        types.CodeActionOptions(
-            code_action_kinds=[QUICK_FIX, FIX_ALL, types.CodeActionKind.RefactorExtract], resolve_provider=True
-        ),
-    )
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION)
     def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
         if not (home := server.session.locate(params.text_document.uri)):
             return []

@@ -25,9 +25,6 @@ from skillgauge.views.escaping import inert
 
 _MOST_SHOWN = 6
 _APPLIED_WITHIN_SECONDS = 5
-_EVERY_FILE = types.FileOperationRegistrationOptions(
-    [types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")]
-)
 
 
 class _Sent(NamedTuple):
@@ -131,7 +128,7 @@ def register(server: Server) -> None:
         with refusals_as_errors():
             return renamer.rename(*home, params) if home else None
 
-    @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _EVERY_FILE)
+    @server.feature(types.WORKSPACE_WILL_RENAME_FILES)
     def will_rename(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
         pairs = ((path_of(file.old_uri), path_of(file.new_uri)) for file in params.files)
         return renamer.will_rename({old: new for old, new in pairs if old and new and old != new})
