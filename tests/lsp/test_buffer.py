@@ -47,6 +47,9 @@ def test_any_run_of_edits_gives_the_text_that_a_plain_string_would_hold(encoding
             buffer.apply(types.TextDocumentContentChangeWholeDocument(new), Encoding(encoding))
         assert buffer.raw == text
         assert buffer.bom + buffer.text == re.sub(r"\r\n?", "\n", text)
+        if buffer.typed:
+            before, (start, old_end, new_end) = buffer.typed
+            assert before[:start] + buffer.text[start:new_end] + before[old_end:] == buffer.text
 
 
 @pytest.mark.parametrize("encoding", UNITS)

@@ -12,6 +12,7 @@ from skillgauge.syntax.blocks import Kind
 from skillgauge.syntax.chunking import parse_chunks
 from skillgauge.syntax.document import Document
 from skillgauge.syntax.inline import inlines
+from skillgauge.syntax.text import Change, Typed
 from skillgauge.syntax.yaml_values import YamlError, read_yaml
 from tests.support import markdown
 from tests.support.invariants import layout
@@ -56,6 +57,18 @@ def test_a_window_parses_like_the_whole(text, edits):
     for each in accumulate(edits, markdown.with_edit, initial=text):
         document = Document(each, document)
         assert layout(document) == layout(Document(each))
+
+
+@settings(max_examples=500)
+@given(markdown.skills, markdown.edit_runs)
+def test_an_edit_as_the_editor_tells_it_parses_like_the_whole(text, edits):
+    """Such a change need not be the smallest."""
+    document = Document(text)
+    for edit in edits:
+        start, text = int(edit[0] * len(text)), markdown.with_edit(text, edit)
+        change = Change(start, min(start + edit[1], len(document.text)), start + len(edit[2]))
+        document = Document(text, document, Typed(document.text, change))
+        assert layout(document) == layout(Document(text))
 
 
 def links_and_code(tokens):

@@ -3,13 +3,16 @@
 from lsprotocol import types
 
 from skillgauge.lsp.positions import Encoding
-from skillgauge.syntax.text import BOM, split_lines, with_lf
+from skillgauge.syntax.text import BOM, Change, Typed, split_lines, with_lf
+
+_LONGEST_TYPED = 200  # a longer range that is replaced may hold mostly the same text
 
 
 class Buffer:
     def __init__(self, uri: str, version: int, raw: str) -> None:
         self.uri = uri
         self.version = version
+        self.typed: Typed | None = None  # the last edit, when it is known in offsets
         self._lines = split_lines(raw)
         self._text: str | None = None
         self._typed_at = (0, 0)  # the line of the last edit, and its offset
@@ -33,7 +36,7 @@ class Buffer:
         return BOM if self._lines[0].startswith(BOM) else ""
 
     def apply(self, change: types.TextDocumentContentChangeEvent, encoding: Encoding) -> None:
-        known, self._text, typed_at = self._text, None, (0, 0)
+        known, self._text, self.typed, typed_at = self._text, None, None, (0, 0)
         if not isinstance(change, types.TextDocumentContentChangePartial):
             self._typed_at = typed_at
             self._lines = split_lines(change.text)
@@ -45,7 +48,10 @@ class Buffer:
         if known is not None and self._is_plain and "\r" not in change.text and (first or start):
             # Splicing the text costs far less than joining the lines again.
             at = self._typed_at[1] if self._typed_at[0] == first else sum(map(len, lines[:first]))
-            self._text = known[: at + start] + change.text + known[at + sum(map(len, lines[first:last])) + end :]
+            begin, until = at + start, at + sum(map(len, lines[first:last])) + end
+            self._text = f"{known[:begin]}{change.text}{known[until:]}"
+            if until - begin < _LONGEST_TYPED:
+                self.typed = Typed(known, Change(begin, until, begin + len(change.text)))
             typed_at = first, at
         self._typed_at = typed_at
         # The line before comes along, since its CR and a new LF make one line ending.

@@ -40,7 +40,8 @@ class OpenSkill:
     def snapshot(self) -> Snapshot:
         texts = {path: buffer.text for path, buffer in self.buffers.items()}
         if self.folder:
-            snapshot = self.folder.snapshot(self.config, texts)
+            typed = self.buffers[ENTRY].typed if ENTRY in self.buffers else None
+            snapshot = self.folder.snapshot(self.config, texts, typed)
         else:
             snapshot = self._detached = self._detached.with_text(ENTRY, texts[ENTRY])
         if ENTRY in self.buffers and self.buffers[ENTRY].bom and not snapshot.entry.bom:

@@ -7,7 +7,7 @@ from posixpath import basename, dirname, splitext
 from typing import Any
 
 from skillgauge.syntax.document import Document
-from skillgauge.syntax.text import LineIndex
+from skillgauge.syntax.text import LineIndex, Typed
 
 ENTRY = "SKILL.md"  # the entry file's path, however its name is cased on disk
 MARKDOWN_SUFFIXES = frozenset((".md", ".markdown", ".mdx"))
@@ -43,20 +43,21 @@ class File:
 
     @cached_property
     def document(self) -> Document:
-        return Document(self.text or "", self.cache.pop("previous", None), is_entry=self.path == ENTRY)
+        previous, typed = self.cache.pop("previous", None), self.cache.pop("typed", None)
+        return Document(self.text or "", previous, typed, is_entry=self.path == ENTRY)
 
     @cached_property
     def lines(self) -> LineIndex:
         is_parsed = self.path == ENTRY or "document" in self.__dict__ or "previous" in self.cache
         return self.document.lines if is_parsed else LineIndex(self.text or "")
 
-    def edited(self, text: str) -> "File":
+    def edited(self, text: str, typed: Typed | None = None) -> "File":
         """With other text. Its Markdown is re-parsed only around the difference."""
         if text == self.text:
             return self
         file = replace(self, text=text, size=len(text), problem="")
         if previous := self.__dict__.get("document") or self.cache.get("previous"):
-            file.cache["previous"] = previous
+            file.cache.update(previous=previous, typed=typed)
         return file
 
 

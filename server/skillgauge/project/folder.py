@@ -15,7 +15,7 @@ from skillgauge.model.snapshot import CODE_SUFFIXES, ENTRY, MARKDOWN_SUFFIXES, B
 from skillgauge.project.decoding import decode
 from skillgauge.project.workspace import is_within, roots_of, workspace_of
 from skillgauge.syntax import limits
-from skillgauge.syntax.text import composed, with_lf
+from skillgauge.syntax.text import Typed, composed, with_lf
 
 UNLISTED = frozenset(
     (".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", "venv", ".mypy_cache", ".ruff_cache")
@@ -69,8 +69,10 @@ class SkillFolder:
             return True
         return any(self.disk_path(path).is_relative_to(changed) for path in self._probe_stamps)
 
-    def snapshot(self, config: Config, buffers: Mapping[str, str] | None = None) -> Snapshot:
-        """As of the last refresh. `buffers` hold unsaved text, with LF, by inner path."""
+    def snapshot(
+        self, config: Config, buffers: Mapping[str, str] | None = None, typed: Typed | None = None
+    ) -> Snapshot:
+        """As of the last refresh. `buffers` hold unsaved text, with LF, by inner path; `typed` is of SKILL.md's."""
         if self._listed is None:
             self.refresh()
         buffers = buffers or {}
@@ -78,7 +80,7 @@ class SkillFolder:
         if ENTRY in buffers:
             last = self._last.entry if self._last else entry
             is_same_kind = (last.bom, last.encoding) == (entry.bom, entry.encoding)
-            entry = (last if is_same_kind else entry).edited(buffers[ENTRY])
+            entry = (last if is_same_kind else entry).edited(buffers[ENTRY], typed)
         for _ in range(3):  # what is supplied may show more that is wanted
             snapshot = self._last = Snapshot(entry, self._bundle(buffers), self._probes)
             wanted = wanted_paths(Skill(snapshot, config))

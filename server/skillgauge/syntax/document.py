@@ -11,7 +11,7 @@ from skillgauge.syntax.blocks import Block, Chunk
 from skillgauge.syntax.chunking import parse_chunks
 from skillgauge.syntax.frontmatter import Frontmatter, parse_frontmatter
 from skillgauge.syntax.limits import TOO_MANY_BLOCKS, TooComplexError
-from skillgauge.syntax.text import Change, LineIndex, change_between
+from skillgauge.syntax.text import Change, LineIndex, Typed, change_between
 
 FactT = TypeVar("FactT")
 Rest = ParamSpec("Rest")
@@ -37,10 +37,16 @@ class Placed(NamedTuple):
     block: Block
 
 
-class Document:
-    """Equal to a fresh parse, whatever `previous` is: that only saves work."""
+def _weight_of(chunks: list[Chunk]) -> int:
+    return sum(map(attrgetter("weight"), chunks))
 
-    def __init__(self, text: str, previous: "Document | None" = None, *, is_entry: bool = True) -> None:
+
+class Document:
+    """Equal to a fresh parse, whatever `previous` is: that and `typed` only save work."""
+
+    def __init__(
+        self, text: str, previous: "Document | None" = None, typed: Typed | None = None, *, is_entry: bool = True
+    ) -> None:
         self.text = text
         self.cache: dict[Any, Any] = {}
         self.limit: str | None = None
@@ -50,18 +56,21 @@ class Document:
         self._columns: dict[Any, tuple[object, Column[Any]]] = {}
         self._inherited: dict[Any, tuple[object, Column[Any]]] = {}
         self._spliced = Change(0, 0, 0)
-        change = change_between(previous.text, text) if previous else Change(0, 0, len(text))
+        if previous and typed and typed.before is previous.text:
+            change = typed.change
+        else:
+            change = change_between(previous.text, text) if previous else Change(0, 0, len(text))
         self.lines: LineIndex = previous.lines.after(change, text) if previous else LineIndex(text)
         self.chunks: list[Chunk]
         self.starts: list[int]
+        self._weight: int
         try:
             self._check_size()
             if previous and not previous.limit and previous.chunks:
                 self._reparse(previous, change)
             else:
                 self._lay_out(parse_chunks(text[self.body_start :]))
-            # A short text cannot reach the limit, and is spared the sum.
-            if len(text) * 5 > limits.MARKDOWN_TOKENS < sum(map(attrgetter("weight"), self.chunks)):
+            if self._weight > limits.MARKDOWN_TOKENS:
                 raise TooComplexError(TOO_MANY_BLOCKS)
         except TooComplexError as error:
             self.limit = str(error)
@@ -69,7 +78,7 @@ class Document:
             self._lay_out([Chunk(text[self.body_start :])])
 
     def _lay_out(self, chunks: list[Chunk]) -> None:
-        self.chunks = chunks
+        self.chunks, self._weight = chunks, _weight_of(chunks)
         self.starts = list(accumulate([len(chunk.text) for chunk in chunks], initial=self.body_start))
 
     def _check_size(self) -> None:
@@ -115,7 +124,9 @@ class Document:
         parsed = [known.get((chunk.text, chunk.blocks), chunk) for chunk in parsed]
         while parsed and first < last and parsed[0] is old[first]:
             first, parsed = first + 1, parsed[1:]
-        self.chunks = old[:first] + parsed + old[last:]
+        self.chunks = old.copy()
+        self.chunks[first:last] = parsed
+        self._weight = previous._weight + _weight_of(parsed) - _weight_of(old[first:last])
         begin = previous.starts[first] if first else self.body_start
         moved = self.body_start - previous.body_start
         kept = [start + moved for start in previous.starts[:first]] if moved else previous.starts[:first]

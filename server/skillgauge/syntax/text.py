@@ -34,6 +34,13 @@ class Change(NamedTuple):
     new_end: int
 
 
+class Typed(NamedTuple):
+    """How a text came from the one before it, as an editor tells it. That spares comparing the two."""
+
+    before: str
+    change: Change
+
+
 def with_lf(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
