@@ -67,6 +67,7 @@ def test_a_malformed_message_gets_an_error(client, uri, body, code):
         framed({"id": 99_999, "result": {}}),
         framed({"id": {}, "error": 3}),
         framed({"method": "$/cancelRequest", "params": {"id": 99_999}}),
+        framed({"method": "$/cancelRequest", "params": {"id": [1]}}),
         framed({"method": "textDocument/didChange", "params": {"textDocument": 3}}),
         framed({"method": "textDocument/didOpen", "params": []}),
         framed({"method": "workspace/didChangeConfiguration", "params": {"settings": 3}}),
@@ -74,7 +75,7 @@ def test_a_malformed_message_gets_an_error(client, uri, body, code):
         framed({"method": "initialized"}),
         framed({"method": "shutdown"}),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_noise_is_passed_over(client, uri, data):
     client.write(data)

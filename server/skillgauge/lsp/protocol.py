@@ -120,11 +120,9 @@ class Protocol(LanguageServerProtocol):
             self.exit_code = 0 if self._shutdown else 1
         elif self.is_running and data["method"] not in (types.INITIALIZE, types.SHUTDOWN):
             try:
-                params = self._params(data)
-            except ValueError as error:
-                logger.warning("%s", error)
-                return
-            self._handle_notification(data["method"], params)
+                self._handle_notification(data["method"], self._params(data))
+            except (ValueError, TypeError) as error:  # pygls looks up the id of a cancellation unchecked
+                logger.warning("Ignoring %s: %s", data["method"], error)
 
     def _receive_request(self, message_id: int | str, data: dict[str, Any]) -> None:
         method, codes = data["method"], types.ErrorCodes
