@@ -42,6 +42,11 @@ def _large_asset(root):
     return folder
 
 
+def _typer_script():
+    parameters = "".join(f"a{number}: T = 1," for number in range(3000))
+    return {"scripts/a.py": f"import typer\nT = [{'a,' * 3000}]\ndef main({parameters}): pass\ntyper.run(main)\n"}
+
+
 def _of(text, files=None):
     return lambda root: write_skill(root, text() if callable(text) else text, files and files())
 
@@ -68,6 +73,28 @@ CASES = {
     "80,000 code spans with paths": (_body(lambda: "`a/b` " * 80_000), None),
     "20,000 dead links": (_body(lambda: "".join(f"[a](gone-{n}.md)\n" for n in range(20_000))), "dead-link"),
     "25,000 list items": (_body(lambda: "".join(f"- Check item {n}.\n" for n in range(25_000))), "body-too-long"),
+    "120,000 combining marks": (_body(lambda: "a" + "\u0301\u0316" * 60_000), None),
+    "an entity of 5,000 digits": (
+        _body(lambda: f"## &#{'1' * 5000};\n\n[a](&#{'1' * 5000};.md) [b](#b)"),
+        "dead-anchor",
+    ),
+    "60,000 blank lines in YAML": (_of(skill_text(keys="a: b" + "\n" * 60_000 + "%")), "unscanned"),
+    "200 dead anchors and 2,000 headings": (
+        _body(lambda: "".join(f"## Set up part {n}\n\n" + f"[a](#set-up-step-{n})\n" * (n < 200) for n in range(2000))),
+        "dead-anchor",
+    ),
+    "2,000 files with a dead link": (
+        _of(skill_text(), lambda: {f"docs/page-{n}.md": f"[a](gone-{n}.md)" for n in range(2000)}),
+        "dead-link",
+    ),
+    "20 MB of references with dead links": (
+        _of(skill_text(), lambda: {f"docs/{n}.md": "[a](b.md)\n" + f"{'`a/b` ' * 60}\n\n" * 5500 for n in range(10)}),
+        "dead-link",
+    ),
+    "3,000 typer parameters of one large type": (
+        _of(skill_text("Run `python scripts/a.py --a`."), _typer_script),
+        None,
+    ),
     "a list 200 deep": (_body(lambda: "- " * 200 + PIPE), "remote-execution"),
     "a 1 MB line": (_body(lambda: "a, b. " * (MB // 6)), "unscanned"),
     "a 30 MB body": (_body(lambda: "Some words.\n" * (30 * MB // 12)), "unscanned"),

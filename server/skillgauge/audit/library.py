@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skillgauge.audit.rivalry import Claim, Claims, is_near_copy
 from skillgauge.facts.pitch import Pitch, shared_phrases
 from skillgauge.model.hosts import Hosts
-from skillgauge.model.tables import nearest
+from skillgauge.model.spelling import nearest
 from skillgauge.rules.library import ALONE, Others, Overrun, Standing
 
 _MOST_NEAR = 30

@@ -114,6 +114,7 @@ def _meant_closing(text: str, start: int, fence: Fence) -> Span | None:
 
 
 def is_misread(document: Document, offset: int) -> bool:
-    faults = fence_faults(document)
+    if not (faults := fence_faults(document)):
+        return False
     before = bisect_left(faults, offset, key=attrgetter("misread.start"))
     return before > 0 and offset < faults[before - 1].misread.end

@@ -109,6 +109,14 @@ class _Script:
         self.libraries = _LIBRARIES.intersection(origins.values())
         known = _LIBRARIES | sys.stdlib_module_names | {"typing_extensions"}
         self.foreign = {name for name, module in origins.items() if module not in known}
+        self._walks_left = 2 * len(self.nodes) + 10_000
+
+    def walk(self, node: ast.AST | None) -> list[ast.AST]:
+        """A named value is walked again at each use of its name, so all walks share one budget."""
+        nodes = list(ast.walk(node)) if node else []
+        self._walks_left -= len(nodes)
+        _require(self._walks_left > 0)
+        return nodes
 
     def named(self, *names: str) -> list[ast.Call]:
         return [call for call in self.calls if _last(call) in names]
@@ -119,8 +127,7 @@ class _Script:
         _require(all(node in called for node in self.nodes if isinstance(node, ast.Attribute) and node.attr in names))
 
     def require_local(self, node: ast.AST | None) -> None:
-        names = (each.id for each in ast.walk(node) if isinstance(each, ast.Name)) if node else ()
-        _require(self.foreign.isdisjoint(names))
+        _require(self.foreign.isdisjoint(each.id for each in self.walk(node) if isinstance(each, ast.Name)))
 
 
 def _word(node: ast.AST) -> str | None:
@@ -274,7 +281,7 @@ def _click_flags(script: _Script) -> Iterator[Flag]:
 def _typer_parameter(script: _Script, parameter: ast.arg, default: ast.expr | None) -> Iterator[Flag]:
     annotation = script.values.get(_last(parameter.annotation), parameter.annotation)
     default = script.values.get(default.id, default) if isinstance(default, ast.Name) else default
-    parts = list(ast.walk(annotation)) if annotation else []
+    parts = script.walk(annotation)
     call = next((each for each in (default, *parts) if _last(each) in ("Option", "Argument")), None)
     if not isinstance(call, ast.Call):
         _require(not isinstance(default, ast.Call | ast.Attribute) or _root(default) not in script.values)

@@ -73,14 +73,14 @@ def _candidates(bundle: Bundle, rubric: Rubric) -> tuple[File, ...]:
 def _unnamed_by_other_files(bundle: Bundle, files: tuple[File, ...]) -> tuple[File, ...]:
     texts = {other: composed(other.text).lower() for other in bundle.own_files if other.text}
     folders = {folder for text in texts.values() for folder in _FOLDER_PATTERN.findall(text) if folder.count("/") > 1}
-    return tuple(
-        file
-        for file in files
-        if not file.path.lower().startswith(tuple(folders))
-        and not any(
-            name in text for other, text in texts.items() if other is not file for name in _spellings(file.path)
-        )
-    )
+    everything = "\n".join(texts.values())
+
+    def is_named_elsewhere(file: File) -> bool:
+        own, names = texts.get(file, ""), _spellings(file.path)
+        return stem_of(file.path) in everything and any(everything.count(name) > own.count(name) for name in names)
+
+    patterns = tuple(folders)
+    return tuple(file for file in files if not file.path.lower().startswith(patterns) and not is_named_elsewhere(file))
 
 
 @derived

@@ -11,10 +11,11 @@ from skillgauge.facts.skill import Skill
 from skillgauge.model.config import Config
 from skillgauge.model.lexicon import Lexicon
 from skillgauge.model.snapshot import CODE_SUFFIXES, ENTRY, MARKDOWN_SUFFIXES, Bundle, File, Probes, suffix_of
+from skillgauge.syntax import limits
 from skillgauge.syntax.blocks import Chunk
 from skillgauge.syntax.document import Column
 from skillgauge.syntax.memo import derived
-from skillgauge.syntax.mentions import LINK_FORMS, Mention, mentions, of_target
+from skillgauge.syntax.mentions import LINK_FORMS, Mention, link_mentions, mentions, of_target
 
 
 class Status(Enum):
@@ -59,6 +60,7 @@ class Resolver:
         self.lexicon = config.rubric.lexicon
         self.variables = config.known_hosts.variables
         self.by_lower_path, self.by_name = _indexes(bundle)
+        self._unlisted = tuple(f"{folder}/" for folder in bundle.unlisted)
         self._lower_names = {basename(path) for path in self.by_lower_path} | {ENTRY.lower()}
 
     def _own_head(self, path: str) -> str:
@@ -75,7 +77,7 @@ class Resolver:
         path, is_link = mention.path, mention.form in LINK_FORMS
         if not path:
             return Target(Status.FOUND, source) if mention.anchor is not None else _OTHER
-        if len(path) > 1000 or "\0" in path:
+        if len(path) > limits.PATH_LENGTH or "\0" in path:
             return _OTHER
         if not is_link and not mention.prefix and "/" not in path and path.lower() not in self._lower_names:
             return _OTHER  # most bare names are the user's files, or no files at all
@@ -120,7 +122,7 @@ class Resolver:
             named = self.by_name.get(plain, ())
             return Target(Status.BY_NAME, named[0], dirname(named[0])) if len(named) == 1 else _OTHER
         top = plain.partition("/")[0]
-        if any(plain.startswith(f"{folder}/") for folder in self.bundle.unlisted):
+        if plain.startswith(self._unlisted):
             found = self._at("", plain)
             return _OTHER if found.status is Status.MISSING else found
         is_bundled = top.lower() in self.names.bundle_folders or (top == ".." and path.endswith(".md"))
@@ -183,7 +185,7 @@ class Resolver:
             return Target(Status.WRONG_CASE, other_case, base)
         if bundle.is_detached:
             return _OTHER
-        if path == ".." or path.startswith(("../", *(f"{folder}/" for folder in bundle.unlisted))):
+        if path == ".." or path[:3] == "../" or path.startswith(self._unlisted):
             if not probe:
                 return _OTHER
             if path not in self.probes.found:
@@ -223,13 +225,19 @@ def references(chunk: Chunk, resolver: Resolver, source: str) -> tuple[Reference
     return tuple([Reference(mention, target) for mention, target in resolved if target.status is not Status.OTHER])
 
 
+def _is_doubtful(reference: Reference) -> bool:
+    return reference.target.status in DEAD or bool(reference.mention.anchor)
+
+
 def doubtful(chunk: Chunk, resolver: Resolver, source: str) -> tuple[Reference, ...]:
     """The references that are dead, or have an anchor to check."""
-    return tuple(
-        reference
-        for reference in references(chunk, resolver, source)
-        if reference.target.status in DEAD or reference.mention.anchor
-    )
+    return tuple(filter(_is_doubtful, references(chunk, resolver, source)))
+
+
+def doubtful_links(chunk: Chunk, resolver: Resolver, source: str) -> tuple[Reference, ...]:
+    """As `doubtful`, without the cost of finding the paths in prose and code."""
+    resolved = [Reference(mention, resolver.resolve(mention, source)) for mention in link_mentions(chunk)]
+    return tuple(each for each in resolved if each.target.status is not Status.OTHER and _is_doubtful(each))
 
 
 def _role(chunk: Chunk, mention: Mention, lexicon: Lexicon) -> str:

@@ -16,6 +16,9 @@ CODE_SUFFIXES = SHELL_SUFFIXES | {
     *(".py", ".pyw", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".rb", ".pl", ".php", ".lua", ".r"),
     *(".go", ".rs", ".swift", ".java", ".kts", ".applescript", ".vbs"),
 }
+SLASH_COMMENT_SUFFIXES = frozenset(
+    (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".go", ".rs", ".swift", ".java", ".kts")
+)
 
 
 def suffix_of(path: str) -> str:

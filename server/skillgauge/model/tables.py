@@ -4,18 +4,14 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, TypeVar
 
+from skillgauge.model.spelling import nearest
+
 ValueT = TypeVar("ValueT")
 _TYPE_NAMES = {str: "a string", int: "a whole number", float: "a number", bool: "true or false", list: "a list"}
 
 
 class DataError(Exception):
     """A rubric, configuration or stored file is wrong. The message is for the user."""
-
-
-def nearest(word: str, choices: Collection[str], cutoff: float = 0.6) -> str | None:
-    from difflib import get_close_matches  # only needed after a mistake
-
-    return next(iter(get_close_matches(word, sorted(choices), 1, cutoff)), None)
 
 
 def suggestion(word: str, choices: Collection[str]) -> str:

@@ -6,8 +6,8 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from skillgauge.model.findings import Finding, Fix, Rule, Safety, Severity, quoted, replacing
-from skillgauge.model.snapshot import ENTRY, File, suffix_of
-from skillgauge.model.tables import nearest
+from skillgauge.model.snapshot import ENTRY, SLASH_COMMENT_SUFFIXES, File, suffix_of
+from skillgauge.model.spelling import nearest
 from skillgauge.rules.library import LIBRARY_CODES
 from skillgauge.rules.registry import all_rules
 from skillgauge.syntax.blocks import Chunk, Kind
@@ -139,8 +139,7 @@ def suppressing(file: File, finding: Finding) -> Iterator[Fix]:
     if finding.critical or finding.rule is UNUSED or text is None or not (file.is_markdown or file.is_code):
         return
     line = line_around(text, finding.span.start)
-    slashes = suffix_of(file.path) in (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".go", ".rs", ".swift", ".java")
-    remark = "// {}" if slashes else "# {}"
+    remark = "// {}" if suffix_of(file.path) in SLASH_COMMENT_SUFFIXES else "# {}"
     above: int | None = line.start
     if file.is_markdown:
         document = file.document

@@ -2,14 +2,13 @@
 
 import re
 from collections import Counter
-from html import unescape
 from typing import NamedTuple
 from unicodedata import category
 
 from skillgauge.syntax.blocks import Chunk, Kind
 from skillgauge.syntax.document import Column, Document
 from skillgauge.syntax.memo import derived
-from skillgauge.syntax.text import Span, composed
+from skillgauge.syntax.text import Span, composed, without_entities
 
 _LINK = re.compile(r"\[([^\[\]]*+)\]\([^()]*+\)")
 _TAG_OUTSIDE_CODE = re.compile(r"(`[^`]*+`)|</?[a-zA-Z][^<>]*+>|\{:? ?#[\w-]++ ?\}")
@@ -29,7 +28,7 @@ class Heading(NamedTuple):
 
 def slug_of(title: str) -> str:
     """GitHub's anchor for a heading."""
-    plain = unescape(_TAG_OUTSIDE_CODE.sub(r"\1", _LINK.sub(r"\1", composed(title)))).strip().lower()
+    plain = without_entities(_TAG_OUTSIDE_CODE.sub(r"\1", _LINK.sub(r"\1", composed(title)))).strip().lower()
     return "".join(mark for mark in plain if mark in " -_" or category(mark)[0] in "LNM").replace(" ", "-")
 
 

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from html import unescape
 from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from skillgauge.syntax import limits
 from skillgauge.syntax.blocks import Chunk, Kind
 from skillgauge.syntax.inline import Link, inlines
 from skillgauge.syntax.memo import derived
-from skillgauge.syntax.text import Span, composed
+from skillgauge.syntax.text import Span, composed, without_entities
 
 LINK_FORMS = ("link", "image", "definition")
 SHELL_LANGUAGES = frozenset(
@@ -43,7 +43,7 @@ _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*+:|//|www\.")
 _ESCAPE = re.compile(r"\\([ !-,:-@\[\]^_`{-~])")
 _HINT = re.compile(r"\.(?=\w)|/(?![^\w`\s)])")
 _DOT_IN_WORD = re.compile(r"\.\w")
-_WORD_END = re.compile(r"\S{0,400}")
+_WORD_END = re.compile(rf"\S{{0,{limits.PATH_LENGTH}}}")
 _CJK = "[\u2e80-\u9fff\uac00-\ud7af]"  # slow to compile, so only on first use
 _NAME = r"[\w\u0300-\u036f\u3099\u309a@~+*?$%.-]|\{[^\s{}]*+\}|<[^\s<>]*+>|\[[\w.-]++\](?=[/.])"
 _PATH = re.compile(rf"(?:({_PREFIX})[\"']?/)?((?>{_NAME}|/|\\(?=\w))++)(?:#([\w-]++))?")
@@ -54,6 +54,8 @@ _INTERPRETERS = (
 )
 _RUNS = re.compile(rf"(?:^|[\s;&|(`\"'/]){_INTERPRETERS}(?:\s++-[\w-]++(?:\s[\w=-]++(?=\s))?)*\s++[\"']?$")
 _COMMAND_START = re.compile(r"(?:^\s*+(?:\$\s)?|(?:&&|\|\|?|;|\$\()\s*+)(?:sudo\s++|\w++=\S*+\s++)*[\"']?$")
+_LOOK_BACK = 160
+_ONLY_FLAGS = re.compile(r"\S*+(?>\s++-[\w-]++)*+\s++[\"']?")
 _WRITES = re.compile(
     r"(?:[^-=]>|\s-[oO]|\s--(?:out|dest|save|write|target|export)[\w-]*+=?|\b(?:tee|touch|mkdir|rm)(?:\s++-\w++)*"
     r"|\b(?:cp|mv)(?:\s++[^\s;&|]++)+)\s*+[\"']?$"
@@ -81,6 +83,14 @@ def mentions(chunk: Chunk) -> tuple[Mention, ...]:
     return tuple(sorted(found, key=attrgetter("span")))
 
 
+def link_mentions(chunk: Chunk) -> list[Mention]:
+    text = chunk.text
+    if "](" not in text and "]:" not in text and not ("<" in text and ("/" in text or _DOT_IN_WORD.search(text))):
+        return []
+    found = [_of_link(text, link) for inline in inlines(chunk).values() for link in inline.links]
+    return sorted(filter(None, found), key=attrgetter("span"))
+
+
 def sample_mentions(chunk: Chunk) -> tuple[Mention, ...]:
     """Paths in fences of other languages. They are never checked, so the audit does not pay for them."""
     return tuple(
@@ -104,7 +114,7 @@ def of_target(target: str, start: int, form: str) -> Mention | None:
     written, has_anchor, anchor = target[skipped:].partition("#")
     written = written.partition("?")[0]
     span = Span(start + skipped, start + skipped + len(written))
-    path = composed(unquote(unescape(_ESCAPE.sub(r"\1", written)))).replace("\\", "/")
+    path = composed(unquote(without_entities(_ESCAPE.sub(r"\1", written)))).replace("\\", "/")
     end = start + len(target)
     if not has_anchor:
         return Mention(form, span, path, prefix[1] if prefix else "")
@@ -115,7 +125,7 @@ def paths_in(text: str, base: int, form: str) -> Iterator[Mention]:
     """Words that hold a slash or end in an extension."""
     at = 0
     while hint := _HINT.search(text, at):
-        floor = max(at, hint.start() - 300)
+        floor = max(at, hint.start() - limits.PATH_LENGTH)
         start = max(text.rfind(" ", floor, hint.start()), text.rfind("\n", floor, hint.start()), floor - 1) + 1
         at = _WORD_END.match(text, hint.start()).end()  # type: ignore[union-attr]
         address = text.find("://", start, at)
@@ -151,11 +161,12 @@ def _without_punctuation(text: str, span: Span, form: str) -> Span:
 
 
 def _role(text: str, start: int, form: str) -> str:
-    floor = max(0, start - 160)
+    floor = max(0, start - _LOOK_BACK)
     before = text[max(floor, text.rfind("\n", floor, start) + 1) : start]
     if not before.strip(" \t\"'$"):
         # Alone in a code span it is only a name; first on a fenced line or followed by words, it is the command.
         return "run" if form == "command" or before.strip() == "$" or " " in text[start:].strip() else ""
-    if _RUNS.search(before) or _COMMAND_START.search(before):
+    is_padded = len(before) == _LOOK_BACK and _ONLY_FLAGS.fullmatch(before)
+    if is_padded or _RUNS.search(before) or _COMMAND_START.search(before):
         return "run"
     return "write" if _WRITES.search(before) else ""

@@ -39,3 +39,20 @@ def local(
         return last[1]
 
     return kept
+
+
+def local_to_chunk(
+    judge: Callable[Concatenate[Document, int, Rest], ResultT],
+) -> Callable[Concatenate[Document, int, Rest], ResultT]:
+    """As `local`, for all that is in the chunk of a number."""
+
+    @wraps(judge)
+    def kept(document: Document, number: int, /, *args: Rest.args, **kwargs: Rest.kwargs) -> ResultT:
+        cache = document.chunks[number].cache
+        inputs = document.chunks[max(0, number - _CHUNKS_BACK) : number], args
+        last: tuple[object, ResultT] | None = cache.get(judge)
+        if last is None or last[0] != inputs:
+            last = cache[judge] = inputs, judge(document, number, *args, **kwargs)
+        return last[1]
+
+    return kept

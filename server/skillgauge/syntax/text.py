@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from html import unescape
 from itertools import accumulate
 from typing import NamedTuple
 from unicodedata import normalize
@@ -9,6 +10,8 @@ from unicodedata import normalize
 BOM = "\ufeff"
 # Not str.splitlines: editors break lines at these three endings only.
 _LINE_WITH_ENDING = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)")
+_LONG_RUN_OF_MARKS = re.compile(r"([^\0-\u02ff\w][^\0-\u02ff\w]{31})")
+_HUGE_ENTITY = re.compile(r"&(?=#[0-9]{100})")
 
 
 class Span(NamedTuple):
@@ -47,7 +50,17 @@ def with_lf(text: str) -> str:
 
 def composed(text: str) -> str:
     """The NFC form, so that a decomposed file compares and measures like a composed one."""
-    return text if text.isascii() else normalize("NFC", text)
+    if text.isascii():
+        return text
+    if len(text) < 500:
+        return normalize("NFC", text)
+    # Python sorts a run of combining marks in quadratic time, and no language has long ones.
+    return "".join([normalize("NFC", piece) for piece in _LONG_RUN_OF_MARKS.split(text)])
+
+
+def without_entities(text: str) -> str:
+    """html.unescape raises on a number of thousands of digits."""
+    return unescape(_HUGE_ENTITY.sub("&amp;", text)) if "&" in text else text
 
 
 def split_lines(raw: str) -> list[str]:

@@ -15,6 +15,7 @@ from skillgauge.model.lexicon import Lexicon
 from skillgauge.model.snapshot import ENTRY, File
 from skillgauge.rules.consequences import on_targets
 from skillgauge.rules.registry import check, head_check
+from skillgauge.syntax import limits
 from skillgauge.syntax.blocks import Chunk
 from skillgauge.syntax.document import Document
 from skillgauge.syntax.memo import derived
@@ -120,7 +121,7 @@ def _is_sample(document: Document, span: Span, lexicon: Lexicon) -> bool:
 @check
 def machine_paths(skill: Skill) -> Iterator[Finding]:
     document, lexicon = skill.document, skill.rubric.lexicon
-    for base, relative in document.each(_in_chunk):
+    for base, relative in document.each(_in_chunk)[: limits.DOUBTFUL_REFERENCES]:
         span = relative.shift(base)
         if not is_warned_against(document, span, lexicon):
             severity = Severity.INFO if _is_sample(document, span, lexicon) else None
@@ -179,7 +180,7 @@ def _is_for_windows(document: Document, span: Span) -> bool:
 @check
 def backslashes(skill: Skill) -> Iterator[Finding]:
     document = skill.document
-    for base, relative in document.each(_backslashed, resolver_of(skill)):
+    for base, relative in document.each(_backslashed, resolver_of(skill))[: limits.DOUBTFUL_REFERENCES]:
         span = relative.shift(base)
         if not _is_for_windows(document, span) and not is_warned_against(document, span, skill.rubric.lexicon):
             written = span.of(skill.text)

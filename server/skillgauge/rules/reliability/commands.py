@@ -17,7 +17,7 @@ from skillgauge.facts.references import Resolver, resolver_of
 from skillgauge.facts.skill import Skill
 from skillgauge.model.findings import Finding, Fix, Rule, Safety, Severity, quoted, replacing
 from skillgauge.model.snapshot import ENTRY, Bundle, File, suffix_of
-from skillgauge.model.tables import nearest
+from skillgauge.model.spelling import nearest
 from skillgauge.rules.registry import check
 from skillgauge.syntax import limits
 from skillgauge.syntax.blocks import Chunk
@@ -82,6 +82,7 @@ _SHELL_READS = (".sh", ".bash")  # a shell runs these itself when they have no s
 _PLAIN_SHEBANG = re.compile(r"#!\s*+(?:/usr/bin/env\s++|/(?:usr/)?bin/)([\w.]++)\s*+$")
 _NOT_INSTRUCTIONS = re.compile(r"template|^(?:assets|examples?|evals?|tests?)/|readme|change|history")
 _FLAGGED_SCRIPT = re.compile(r"\.py[\"']?[ \t](?=[^\n`]{0,200}?(?:[ \[]-|\\\n)|-)")
+_HAS_FLAG = re.compile(r"-(?<![\w-]-)-?[A-Za-z]")
 _chmod_search = NameSearch()
 
 
@@ -96,7 +97,9 @@ def _lacks_shebang(script: File) -> bool:
 
 
 def _faults(chunk: Chunk, resolver: Resolver, source: str) -> list[_Fault]:
-    found = []
+    found: list[_Fault] = []
+    if source != ENTRY and not _HAS_FLAG.search(chunk.text):
+        return found
     for command in commands(chunk, resolver, source):
         script = resolver.file(command.script)
         if not script or not script.text:
@@ -189,11 +192,13 @@ def _flagged_scripts(file: File) -> frozenset[str]:
 @derived
 def _files_with_commands(bundle: Bundle) -> list[File]:
     names = {basename(path) for path in bundle.files if path.endswith(".py")}
-    return [
-        file
-        for file in (bundle.own_files if names else ())
-        if file.is_markdown and not _NOT_INSTRUCTIONS.search(file.path.lower()) and names & _flagged_scripts(file)
-    ]
+    found, room = [], limits.PARSED_BESIDE_ENTRY
+    for file in bundle.own_files if names else ():
+        is_guide = file.is_markdown and not _NOT_INSTRUCTIONS.search(file.path.lower())
+        if is_guide and len(file.text or "") <= room and names & _flagged_scripts(file):
+            found.append(file)
+            room -= len(file.text or "")
+    return found
 
 
 @check

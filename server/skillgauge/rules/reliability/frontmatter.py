@@ -164,7 +164,7 @@ def _quote(frontmatter: Frontmatter, entry: Entry) -> Iterator[Fix]:
     raw = entry.value.span.of(frontmatter.text)
     # An unclosed quote or bracket, or a wrongly indented key, may have been meant as structure.
     closer = {"[": "]", "{": "}"}.get(raw[:1], raw[:1])
-    is_doubtful = re.search(r"\n\s*+(?:[\w-]++:|- )", raw) or (raw[:1] in "\"'[{" and closer not in raw[1:])
+    is_doubtful = re.search(r"\n[^\S\n]*+(?:[\w-]++:|- )", raw) or (raw[:1] in "\"'[{" and closer not in raw[1:])
     edit = quoting(frontmatter.text, entry.value.span)
     yield Fix(f"Quote the value of {entry.key}", Safety.UNSAFE if is_doubtful else Safety.SAFE, (edit,))
 

@@ -7,7 +7,7 @@ from functools import partial
 from skillgauge.facts.skill import Skill
 from skillgauge.model.findings import Finding, Fix, Rule, Safety, Severity, quoted, replacing
 from skillgauge.model.hosts import Host
-from skillgauge.model.tables import nearest
+from skillgauge.model.spelling import nearest
 from skillgauge.rules.consequences import of_facts
 from skillgauge.rules.registry import head_check
 from skillgauge.rules.yaml_edits import quoting, scalar

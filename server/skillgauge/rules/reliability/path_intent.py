@@ -10,7 +10,6 @@ from skillgauge.syntax.blocks import Kind
 from skillgauge.syntax.document import Document
 from skillgauge.syntax.inline import CODE_MASK
 from skillgauge.syntax.mentions import LINK_FORMS, SHELL_LANGUAGES, Mention
-from skillgauge.syntax.surroundings import local
 from skillgauge.syntax.text import Span
 
 
@@ -69,7 +68,6 @@ def _nearest_verb(before: str, lexicon: Lexicon) -> Intent:
     return verbs[max(found)[1]] if found else Intent.NONE
 
 
-@local
 def intent_of(document: Document, span: Span, mention: Mention, lexicon: Lexicon) -> Intent:
     context = context_of(document, span, lexicon)
     if mention.form in LINK_FORMS:

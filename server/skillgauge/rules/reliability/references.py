@@ -5,22 +5,43 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from posixpath import basename, splitext
+from typing import NamedTuple
 
 from skillgauge.facts.fences import is_misread
 from skillgauge.facts.paths import respelt
-from skillgauge.facts.references import DEAD, Reference, Resolver, Status, doubtful, resolver_of, rough_links, uses
+from skillgauge.facts.references import (
+    DEAD,
+    Reference,
+    Resolver,
+    Status,
+    doubtful,
+    doubtful_links,
+    resolver_of,
+    rough_links,
+    uses,
+)
 from skillgauge.facts.scaffold import UNWRITTEN
 from skillgauge.facts.skill import Skill
 from skillgauge.model.findings import Finding, Fix, NewFile, Rule, Safety, Severity, quoted, replacing
-from skillgauge.model.snapshot import CODE_SUFFIXES, ENTRY, MARKDOWN_SUFFIXES, Bundle, File, suffix_of
-from skillgauge.model.tables import nearest
+from skillgauge.model.snapshot import (
+    CODE_SUFFIXES,
+    ENTRY,
+    MARKDOWN_SUFFIXES,
+    SLASH_COMMENT_SUFFIXES,
+    Bundle,
+    File,
+    suffix_of,
+)
+from skillgauge.model.spelling import nearest
 from skillgauge.rules.registry import check
 from skillgauge.rules.reliability.near_matches import near_match
 from skillgauge.rules.reliability.path_intent import Intent, intent_of
 from skillgauge.syntax import limits
+from skillgauge.syntax.document import Document
 from skillgauge.syntax.headings import anchor_key, anchors, rough_anchors
 from skillgauge.syntax.memo import derived
 from skillgauge.syntax.mentions import LINK_FORMS
+from skillgauge.syntax.surroundings import local_to_chunk
 from skillgauge.syntax.text import Span
 
 DEAD_LINK = Rule(
@@ -74,7 +95,7 @@ def in_entry(skill: Skill) -> Iterator[Finding]:
 
 @check
 def in_other_files(skill: Skill) -> Iterator[Finding]:
-    resolver = resolver_of(skill)
+    resolver, room = resolver_of(skill), 3 * limits.FINDINGS_PER_CHECK
     for file, links_to_entry in _suspects(skill.bundle, resolver):
         # Findings hold until the resolver changes, unless they depend on the entry's headings.
         entry = skill.snapshot.entry
@@ -82,12 +103,14 @@ def in_other_files(skill: Skill) -> Iterator[Finding]:
         if (known := file.cache.get(in_other_files)) is None or known[0] != key:
             known = file.cache[in_other_files] = key, list(_in_file(skill, file))
         yield from known[1]
+        if (room := room - len(known[1])) <= 0:
+            break
 
 
 @derived
 def _suspects(bundle: Bundle, resolver: Resolver) -> list[tuple[File, bool]]:
     """The Markdown files that are worth parsing, each with whether it links to a heading in SKILL.md."""
-    found = []
+    found, room = [], limits.PARSED_BESIDE_ENTRY
     for file in bundle.own_files:
         # A template's links are meant for where it is copied to.
         if not file.is_markdown or re.search(
@@ -103,8 +126,9 @@ def _suspects(bundle: Bundle, resolver: Resolver) -> list[tuple[File, bool]]:
                 is_suspect = links_to_entry = True
             elif link.anchor and (linked := resolver.file(target.path)) and linked.is_markdown:
                 is_suspect = is_suspect or anchor_key(link.anchor) not in _rough_anchors(linked)
-        if is_suspect:
+        if is_suspect and len(file.text or "") <= room:
             found.append((file, links_to_entry))
+            room -= len(file.text or "")
     return found
 
 
@@ -113,53 +137,74 @@ def _rough_anchors(file: File) -> frozenset[str]:
     return rough_anchors(file.text or "")
 
 
+class _Verdict(NamedTuple):
+    """What there is to say of a dead reference, wherever its chunk lies."""
+
+    rule: Rule
+    message: str
+    severity: Severity
+    cap: int
+    match: str | None = None
+
+
+class _Judged(NamedTuple):
+    reference: Reference
+    is_optional: bool  # a step tests for the file, or makes it
+    verdict: _Verdict | None
+
+
 def _in_file(skill: Skill, file: File) -> Iterator[Finding]:
-    document = file.document
-    candidates = document.each(doubtful, resolver_of(skill), file.path)
-    checked = [
-        (base, reference, _intent(skill, file, base, reference))
-        for base, reference in candidates[: limits.DOUBTFUL_REFERENCES]
-        if file.path == ENTRY or reference.mention.form in LINK_FORMS
-    ]
+    document, resolver = file.document, resolver_of(skill)
+    column = document.column(doubtful if file.path == ENTRY else doubtful_links, resolver, file.path)
+    checked: list[tuple[int, _Judged]] = []
+    for number in column.filled:
+        if (room := limits.DOUBTFUL_REFERENCES - len(checked)) <= 0:
+            break
+        base = document.starts[number]
+        for each in _judged(document, number, column.values[number][:room], resolver, file.path):
+            checked.append((base, each))
     # A file that one step tests for, or makes, need not be there for the others.
-    optional = {reference.target.path for _, reference, intent in checked if intent in (Intent.OPTIONAL, Intent.OUTPUT)}
+    optional = {each.reference.target.path for _, each in checked if each.is_optional}
+    written = uses(skill).written
     findings = (
-        _finding(skill, file, base, reference, intent)
-        for base, reference, intent in checked
-        if reference.target.path not in optional
-        or reference.target.status is not Status.MISSING
-        or reference.mention.form in LINK_FORMS
+        _finding(file, base, reference, verdict) if verdict else _dead_anchor(skill, file, base, reference)
+        for base, (reference, _, verdict) in checked
+        if reference.mention.form in LINK_FORMS
+        or (
+            (verdict and reference.target.path not in written)
+            and (reference.target.path not in optional or reference.target.status is not Status.MISSING)
+        )
     )
     shown = (finding for finding in findings if finding and not is_misread(document, finding.span.start))
     return islice(shown, limits.FINDINGS_PER_CHECK)
 
 
-def _intent(skill: Skill, file: File, base: int, reference: Reference) -> Intent:
-    mention, target = reference
-    if target.status not in DEAD:
-        return Intent.NONE
-    return intent_of(file.document, mention.span.shift(base), mention, skill.rubric.lexicon)
+@local_to_chunk
+def _judged(
+    document: Document, number: int, references: tuple[Reference, ...], resolver: Resolver, source: str
+) -> list[_Judged]:
+    found = []
+    for reference in references:
+        mention, target = reference
+        if target.status in DEAD:
+            intent = intent_of(document, mention.span.shift(document.starts[number]), mention, resolver.lexicon)
+            is_made = mention.form not in LINK_FORMS and (mention.role == "write" or intent is Intent.OUTPUT)
+            verdict = None if is_made else _verdict(resolver.bundle, source, reference, intent)
+            found.append(_Judged(reference, intent in (Intent.OPTIONAL, Intent.OUTPUT), verdict))
+        else:
+            found.append(_Judged(reference, False, None))
+    return found
 
 
-def _finding(skill: Skill, file: File, base: int, reference: Reference, intent: Intent) -> Finding | None:
+def _verdict(bundle: Bundle, source: str, reference: Reference, intent: Intent) -> _Verdict:
     mention, target = reference
-    span, name = mention.span.shift(base), quoted(mention.path, 80)
-    is_link = mention.form in LINK_FORMS
-    if target.status not in DEAD:
-        return _dead_anchor(skill, file, base, reference) if is_link else None
-    if not is_link and (mention.role == "write" or target.path in uses(skill).written):
-        return None
-    if intent is Intent.OUTPUT and not is_link:
-        return None
-    loudest = Severity.ERROR if is_link and file.path == ENTRY else Severity.WARNING
-    at = partial(Rule.at, span=span, path=file.path, subject=target.path)
+    name, is_link = quoted(mention.path, 80), mention.form in LINK_FORMS
+    loudest = Severity.ERROR if is_link and source == ENTRY else Severity.WARNING
     if target.status is Status.WRONG_CASE:
         message = (
             f"{name} differs in letter case from {quoted(target.path, 80)}, so it is missing on Linux. Match the case."
         )
-        new = respelt(reference, target.path, file.document.text, base)
-        fix = replacing(f"Point to {new}", Safety.SAFE, span, new, file.path)
-        return at(PATH_CASE, message=message, severity=loudest, cap=1, fixes=partial(tuple, [fix]))
+        return _Verdict(PATH_CASE, message, loudest, 1)
     rule = DEAD_LINK if is_link else DEAD_PATH
     if is_link:
         severity = Severity.INFO if intent is Intent.SAMPLE else loudest
@@ -169,18 +214,28 @@ def _finding(skill: Skill, file: File, base: int, reference: Reference, intent: 
     is_run = intent is Intent.RUN and suffix_of(target.path) not in MARKDOWN_SUFFIXES
     cap = 2 if severity is Severity.INFO else 0 if is_run else 1
     if target.status is Status.UNWRITTEN:
-        message = f"{name} is not written yet. Write it, and delete its TODO line."
-        return at(rule, message=message, severity=severity, cap=cap)
-    match = near_match(skill.bundle, target.path)
+        return _Verdict(rule, f"{name} is not written yet. Write it, and delete its TODO line.", severity, cap)
+    match = near_match(bundle, target.path)
     advice = f"Did you mean {quoted(match, 80)}?" if match else "Add the file, or correct the path."
     follows = "" if severity is Severity.INFO else ", so this step fails" if is_run else ", so the agent cannot open it"
-    fixes = partial(_repairs, file, base, reference, match)
     where = "does not exist" if is_link or target.path.startswith("../") else "is not in the skill"
-    return at(rule, message=f"{name} {where}{follows}. {advice}", severity=severity, cap=cap, fixes=fixes)
+    return _Verdict(rule, f"{name} {where}{follows}. {advice}", severity, cap, match)
+
+
+def _finding(file: File, base: int, reference: Reference, verdict: _Verdict) -> Finding:
+    rule, message, severity, cap, match = verdict
+    mention, target = reference
+    fixes = partial(_repairs, file, base, reference, match)
+    return Finding(rule, file.path, mention.span.shift(base), message, severity, False, cap, target.path, fixes)
 
 
 def _repairs(file: File, base: int, reference: Reference, match: str | None) -> Iterator[Fix]:
     mention, target = reference
+    if target.status is Status.WRONG_CASE:
+        new = respelt(reference, target.path, file.document.text, base)
+        yield replacing(f"Point to {new}", Safety.SAFE, mention.span.shift(base), new, file.path)
+    if target.status is not Status.MISSING:
+        return
     if match:
         new = respelt(reference, match, file.document.text, base)
         yield replacing(f"Point to {new}", Safety.UNSAFE, mention.span.shift(base), new, file.path)
@@ -190,7 +245,7 @@ def _repairs(file: File, base: int, reference: Reference, match: str | None) -> 
     if suffix in MARKDOWN_SUFFIXES:
         title = re.sub(r"[-_]+", " ", splitext(basename(target.path))[0]).capitalize()
         text = f"# {title}\n\n{UNWRITTEN}\n"
-    elif suffix in (".js", ".mjs", ".cjs", ".ts", ".go", ".rs", ".swift", ".java"):
+    elif suffix in SLASH_COMMENT_SUFFIXES:
         text = f"// {UNWRITTEN}\n"
     elif suffix in CODE_SUFFIXES | {".yaml", ".yml", ".toml", ".txt"}:
         text = f"# {UNWRITTEN}\n"
