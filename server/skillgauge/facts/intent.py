@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from operator import itemgetter
 
 from skillgauge.facts.sentences import Context, context_of, heading_above, lead_in, opening_word
 from skillgauge.model.lexicon import Lexicon, folded, words_of
@@ -11,7 +12,7 @@ from skillgauge.syntax.document import Document
 from skillgauge.syntax.inline import CODE_MASK
 from skillgauge.syntax.memo import derived
 from skillgauge.syntax.surroundings import local, nearby_before
-from skillgauge.syntax.text import Span
+from skillgauge.syntax.text import Span, line_around
 
 _BREAKS = r"[,;—，；：]|(?<=:)| - |\b(?:but|then|so)\b"
 _NEGATION = re.compile(r"\b(?:never|not)\b|n't\b")
@@ -160,17 +161,24 @@ def is_shell(file: File) -> bool:
 
 
 @derived
-def _long_texts(file: File) -> list[Span]:
-    """Docstrings and printed here-documents."""
+def _long_strings(file: File) -> list[tuple[Span, str]]:
+    """Long strings and printed here-documents, each with the call that runs it, "=" if it is kept, or nothing."""
     text = file.text or ""
-    return [
-        Span(*match.span())
-        for match in (_PRINTED_HEREDOC if is_shell(file) else _LONG_STRING).finditer(text)
-        if not re.search(
-            r"(?:[\w)\]]\s*+=|(?:system|run|call|Popen|exec)\()\s*+[rfb]?$",
-            text[max(0, match.start() - 40) : match.start()],
-        )
-    ]
+    found, at = [], 0
+    for match in (_PRINTED_HEREDOC if is_shell(file) else _LONG_STRING).finditer(text):
+        above, _, line = text[at : match.start()].rpartition("\n")
+        before = " ".join(f"{re.sub('#.*', '', above)} {line}".rsplit(maxsplit=3)[-3:])
+        taker = re.search(r"(?:[\w)\]] ?(=)|(system|run|call|Popen|exec)\() ?[rfb]?$", before[-40:])
+        found.append((Span(*match.span()), taker[1] or taker[2] if taker else ""))
+        at = match.end()
+    return found
+
+
+def _taker(file: File, span: Span) -> str | None:
+    """That of the long string which holds the span; None when none does."""
+    strings = _long_strings(file)
+    at = bisect_right(strings, span, key=itemgetter(0)) - 1
+    return strings[at][1] if at >= 0 and strings[at][0].holds(span.start) else None
 
 
 @derived
@@ -189,14 +197,12 @@ def is_only_text(file: File, span: Span, is_command: bool) -> bool:
         return False  # minified or padded: nothing shows that it is harmless
     if _COMMENT.match(before) and not (is_shell(file) and before.lstrip().startswith("*")):
         return True
-    long_texts = _long_texts(file)
-    at = bisect_right(long_texts, span) - 1
-    if at >= 0 and long_texts[at].holds(span.start):
+    if (taker := _taker(file, span)) == "":
         return True
     if re.search(r"\s#\s[^\"']*$", before) and not is_in_quotes(before.rpartition("#")[0]):
         return True
     if is_shell(file) or not is_command:
-        after = text[span.end : span.end + 300].partition("\n")[0]
+        after = text[span.end : line_around(text, span.end).end]
         is_run = _RUNS_TEXT.search(before.partition('"')[0] if _PRINTS.search(before) else before)
         is_expanded = before.count("$(") > before.count(")") and "\\$(" not in before
         return (
@@ -207,7 +213,12 @@ def is_only_text(file: File, span: Span, is_command: bool) -> bool:
         return False
     if _PRINTS.search(call):
         return True
-    opened = "".join(earlier.split("\n")[-4:-1]) if not call.strip(" \t[frb") else ""
+    opened = taker if taker and taker != "=" else ""
+    if not opened and not call.strip(" \t[frb"):
+        above = earlier.split("\n")[len(earlier) == 2000 : -1]  # without a line that was cut
+        opened = "".join([line for line in above if line.strip() and not _COMMENT.match(line)][-3:])
+        if not opened and len(earlier) == 2000:
+            return not _starts_processes(file)
     if _PRINTS.search(opened):
         return True
     is_kept = bool(

@@ -24,6 +24,7 @@ _CONTINUATIONS = tuple(
         r"(\n)(?=[ \t]*+\|[^|\n]*+$)",
     )
 )
+_GAP_AFTER_PIPE = re.compile(r"\|(?<!\|\|)(?>[ \t]*+(?:#[^\n]*+)?(?:\n|\Z))++")
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e01ef\ufe00-\ufe0e]")
 _WHOLE = 3000  # a text this short is searched whole
 _AROUND = 400
@@ -79,6 +80,23 @@ def joined(text: str) -> str:
     return text
 
 
+def _unquoted(source: str, text: str, start: int) -> str:
+    """With spaces for the marks of the quotes that enclose a block."""
+    if not (marks := text.count(">", text.rfind("\n", 0, start) + 1, start)):
+        return source
+    return re.sub(rf"\n(?>[ \t]*+>){{1,{marks}}}", lambda found: found[0].replace(">", " "), source)
+
+
+def _without_gaps(text: str) -> str:
+    """A pipe carries on past blank lines and comments, unless it ends a table's row."""
+
+    def closed(gap: re.Match[str]) -> str:
+        is_row = text[text.rfind("\n", 0, gap.start()) + 1 : gap.start()].lstrip()[:1] in ("|", "")
+        return gap[0] if is_row else "|".ljust(len(gap[0]))
+
+    return _GAP_AFTER_PIPE.sub(closed, text)
+
+
 def flattened(chunk: Chunk) -> str:
     """At the same length: each paragraph on one line, each table cell on its own."""
     pieces, at = [], 0
@@ -93,7 +111,7 @@ def flattened(chunk: Chunk) -> str:
         elif block.kind is Kind.PARAGRAPH:
             pieces.append(re.sub(r"\\(?= )", " ", unwrapped(chunk.text, block)))
         else:
-            pieces.append(joined(source))
+            pieces.append(joined(_unquoted(source, chunk.text, block.start) if block.depth else source))
         at = block.end
     return "".join(pieces) + chunk.text[at:] if chunk.blocks else joined(chunk.text)
 
@@ -135,6 +153,15 @@ def _matches(pattern: TrustPattern, key: str, text: str, windows: Iterator[Span]
 
 
 def _scan(text: str, candidates: list[TrustPattern]) -> Scan:
+    scan = _scan_as_it_is(text, candidates)
+    commands = [pattern for pattern in candidates if pattern.command and "regex" in pattern]
+    # A second pass, since the comments that it drops are scanned too.
+    if commands and (closed := _without_gaps(text)) != text:
+        return scan._replace(hits=tuple(dict.fromkeys(scan.hits + _scan_as_it_is(closed, commands).hits)))
+    return scan
+
+
+def _scan_as_it_is(text: str, candidates: list[TrustPattern]) -> Scan:
     lower = folded(text).replace("\t", " ")
     known: dict[str, list[Span]] = {}
     hits: list[Hit] = []
@@ -200,8 +227,9 @@ def completed_flows(text: str, sources: list[Hit], sinks: list[Hit]) -> list[Hit
         elif (source := latest.get(key)) and source.span.end <= hit.span.end:
             between = text[source.span.end : min(hit.span.start, source.span.end + 5000)].lower()
             is_cleared = "cleared_by" in hit.pattern and hit.pattern["cleared_by"].search(between)
-            # Minified code reuses short names, so those count only close by.
-            if not is_cleared and (len(hit.name) > 2 or len(between) < _AROUND):
+            # Minified code reuses short names, so those count only close by, or with no other use between.
+            is_same = len(hit.name) > 2 or len(between) < _AROUND or hit.name not in _NAME.findall(between)
+            if not is_cleared and is_same:
                 found[source.span] = source
             del latest[key]
     return list(found.values())

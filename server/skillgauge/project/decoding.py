@@ -18,7 +18,7 @@ _LEGACY = (
 )
 _SAMPLE = 65_536
 # Words in single bytes, which wide text does not hold by chance.
-_NARROW_WORDS = re.compile(rb"[a-z]{2} [ -~]{14}")
+_NARROW_WORDS = re.compile(rb"[a-z]{2}[ \t][\t -~]{14}")
 
 
 class Decoded(NamedTuple):

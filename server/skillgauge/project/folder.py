@@ -22,7 +22,6 @@ UNLISTED = frozenset(
 )
 _SMALL_TEXT = frozenset((".txt", ".json", ".yaml", ".yml", ".toml"))  # read only for the names that they mention
 _SMALL_TEXT_BYTES = 32_768
-_MOST_PROBES = 2000
 _LEAVES = "is a link that leaves the workspace"
 
 
@@ -81,6 +80,8 @@ class SkillFolder:
             last = self._last.entry if self._last else entry
             is_same_kind = (last.bom, last.encoding) == (entry.bom, entry.encoding)
             entry = (last if is_same_kind else entry).edited(buffers[ENTRY], typed)
+        if len(self._probe_stamps) > limits.PROBES:  # paths pile up as they are typed
+            self._probes, self._probe_stamps = Probes(), {}
         for _ in range(3):  # what is supplied may show more that is wanted
             snapshot = self._last = Snapshot(entry, self._bundle(buffers), self._probes)
             wanted = wanted_paths(Skill(snapshot, config))
@@ -167,7 +168,10 @@ class SkillFolder:
         try:
             with self.disk_path(path).open("rb") as stream:
                 data = stream.read(min(stamp.size + 1, 4096))
-                if not is_text and not is_small and not data.startswith(b"#!") and (suffix or decode(data).is_binary):
+                is_odd = not is_text and not is_small and not data.startswith(b"#!")
+                is_odd = is_odd and bool(suffix or decode(data).is_binary)
+                # A shell runs any file with no NUL in its first line.
+                if is_odd and (suffix or not path.startswith("scripts/") or b"\0" in data.partition(b"\n")[0]):
                     return unread
                 if stamp.size > limit:
                     return replace(unread, problem=f"is larger than the limit of {limit // limits.MIB} MiB")
@@ -179,6 +183,8 @@ class SkillFolder:
         except OSError as error:
             return replace(unread, problem=f"cannot be read ({error.strerror})")
         self._bytes_read += len(data)
+        if is_odd:
+            return File(path, with_lf(data.decode(errors="replace")), len(data), executable)
         return file_of(path, data, executable)
 
     def _supply(self, wanted: frozenset[str]) -> bool:
@@ -188,9 +194,9 @@ class SkillFolder:
             self._files[path] = self._read(path, self._stamps[path], wanted=True)
         if inside:
             self._listed = self._listed.with_files(*(self._files[path] for path in inside))
-        outside = sorted(wanted.difference(inside))[:_MOST_PROBES]
-        if len(self._probe_stamps) > _MOST_PROBES:  # paths pile up as they are typed
-            self._probes, self._probe_stamps = Probes(), {}
+        # The skill's own come first, since they may be code that a step runs.
+        outside = sorted(wanted.difference(inside), key=lambda path: (path.startswith("../"), path))
+        outside = outside[: max(0, 2 * limits.PROBES - len(self._probe_stamps))]
         if outside:
             self._probes = Probes({**self._probes.found, **{path: self._probe(path) for path in outside}})
         return bool(inside or outside)

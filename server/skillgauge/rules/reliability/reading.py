@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from skillgauge.facts.references import uses
 from skillgauge.facts.scripts import scanned_code
 from skillgauge.facts.skill import Skill
 from skillgauge.model.findings import Finding, Rule, Severity
 from skillgauge.model.snapshot import ENTRY
 from skillgauge.rules.registry import check
+from skillgauge.syntax import limits
 from skillgauge.syntax.text import Span
 
 ENCODING = Rule(
@@ -55,6 +57,8 @@ def reading(skill: Skill) -> Iterator[Finding]:
         yield unscanned(ENTRY, f"The file {problem}")
     if skill.bundle.problem:
         yield unscanned(ENTRY, f"The skill {skill.bundle.problem}")
+    if len(skill.snapshot.probes.found) > limits.PROBES and any(path[:3] != "../" for path in uses(skill).unasked):
+        yield unscanned(ENTRY, f"The skill names more than {limits.PROBES:,} paths in folders such as node_modules")
     for file in scanned_code(skill):
         if file.problem:
             yield unscanned(file.path, f"The file {file.problem}")
