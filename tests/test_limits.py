@@ -38,14 +38,14 @@ def test_scripts_past_the_limit_on_bytes_fail_the_skill(tmp_path, cli, monkeypat
 
 
 def test_an_unreadable_script_fails_the_skill(tmp_path, cli, monkeypatch):
-    folder, real_open = write_skill(tmp_path, files={"scripts/a.sh": "echo\n"}), Path.open
+    folder, real_open = write_skill(tmp_path, files={"scripts/a.sh": "echo\n"}), open
 
     def refusing(path, *arguments, **options):
-        if path.name == "a.sh":
+        if Path(path).name == "a.sh":
             raise PermissionError(13, "Permission denied")
         return real_open(path, *arguments, **options)
 
-    monkeypatch.setattr(Path, "open", refusing)  # a mode of 000 does not stop root
+    monkeypatch.setattr("builtins.open", refusing)  # a mode of 000 does not stop root
     assert "Permission denied" in checked(cli, folder)[2]["unscanned"]
 
 

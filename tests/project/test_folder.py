@@ -8,14 +8,14 @@ CONFIG = config_of()
 
 
 def opened_by(action, monkeypatch):
-    names, real_open = [], Path.open
+    names, real_open = [], open
 
     def recording(path, *arguments, **options):
-        names.append(path.name)
+        names.append(Path(path).name)
         return real_open(path, *arguments, **options)
 
     with monkeypatch.context() as patched:
-        patched.setattr(Path, "open", recording)
+        patched.setattr("builtins.open", recording)
         action()
     return sorted(names)
 

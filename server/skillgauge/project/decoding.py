@@ -17,6 +17,7 @@ _LEGACY = (
     ("GBK", "gb18030", r"[\u3000-\u303f\u4e00-\u9fff\uff01-\uff5e\u2014-\u2026]", r"[\u4e00-\u9fff]{2}"),
 )
 _SAMPLE = 65_536
+_CONTROLS = bytes([*range(9), *range(14, 27)])
 # Words in single bytes, which wide text does not hold by chance.
 _NARROW_WORDS = re.compile(rb"[a-z]{2}[ \t][\t -~]{14}")
 
@@ -38,9 +39,9 @@ def decode(data: bytes) -> Decoded:
         return Decoded(mixed.decode("utf-8", "replace"), f"a mix of {wide.encoding} and UTF-8")
     bom = data.startswith(codecs.BOM_UTF8)
     # A shell runs past a stray NUL, so only a file that is full of control bytes is not text.
-    is_binary = len(sample) - len(sample.translate(None, bytes([*range(9), *range(14, 27)]))) > len(sample) / 25
+    is_binary = len(sample) - len(sample.translate(None, _CONTROLS)) > len(sample) / 25
     try:
-        return Decoded(data.decode("utf-8-sig"), bom=bom, is_binary=is_binary)
+        return Decoded(data.removeprefix(codecs.BOM_UTF8).decode(), bom=bom, is_binary=is_binary)
     except UnicodeDecodeError:
         return Decoded("", is_binary=True) if is_binary else _legacy(data)._replace(bom=bom)
 

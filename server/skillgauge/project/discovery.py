@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from skillgauge.project.globs import Globs
 from skillgauge.project.workspace import absolute, git_root, is_within, workspace_of
 from skillgauge.syntax.text import with_lf
 
+_LOWER_ENTRY = ENTRY.lower()
 _GITIGNORE_BYTES = 200_000
 _Ignores = tuple[Globs, ...]  # the outermost first
 # Hears what could not be searched, and whether that is an error.
@@ -25,7 +27,7 @@ class Found(NamedTuple):
 
 
 def is_entry_name(name: str) -> bool:
-    return name.lower() == ENTRY.lower()
+    return name.lower() == _LOWER_ENTRY
 
 
 def entry_in(folder: Path) -> Path | None:
@@ -36,8 +38,10 @@ def entry_in(folder: Path) -> Path | None:
 
 
 def _entry_among(folder: Path, names: list[str]) -> Path | None:
-    candidates = sorted(name for name in names if is_entry_name(name) and not os.path.isdir(folder / name))  # noqa: PTH112
-    return folder / candidates[0] if candidates else None
+    for name in sorted([name for name in names if name.lower() == _LOWER_ENTRY]):
+        if not os.path.isdir(entry := folder / name):  # noqa: PTH112
+            return entry
+    return None
 
 
 def skill_around(folder: Path) -> Path | None:
@@ -117,7 +121,7 @@ class _Search:
             folder, ignores, workspace, is_in_skill = pending.pop()
             try:
                 with os.scandir(folder) as scan:
-                    entries = sorted(scan, key=lambda entry: entry.name, reverse=True)
+                    entries = sorted(scan, key=attrgetter("name"), reverse=True)
             except OSError as error:
                 self._complain(f"{folder} cannot be searched: {error.strerror}.", True)
                 continue
@@ -138,7 +142,7 @@ class _Search:
                         pending.append((child, ignores, workspace, is_in_skill))
 
     def _is_left_out(self, path: Path, ignores: _Ignores) -> bool:
-        return _is_ignored(path, ignores) or self._is_excluded(path)
+        return (bool(ignores) and _is_ignored(path, ignores)) or self._is_excluded(path)
 
     def _enters(self, entry: os.DirEntry[str], workspace: Path) -> bool:
         if not entry.is_symlink():

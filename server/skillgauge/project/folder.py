@@ -3,7 +3,8 @@
 import os
 import stat
 from collections.abc import Mapping
-from dataclasses import replace
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from posixpath import basename
 from typing import NamedTuple
@@ -53,9 +54,13 @@ class SkillFolder:
         self._bytes_read = 0
 
     def disk_path(self, path: str) -> Path:
+        return self.entry if path == ENTRY else Path(self._disk_name(path))
+
+    def _disk_name(self, path: str) -> str:
+        """As a string, since a Path takes longer to make than a small file to read."""
         if path == ENTRY:
-            return self.entry
-        return Path(os.path.normpath(self._on_disk.get(path) or self.path / path))
+            return str(self.entry)
+        return self._on_disk.get(path) or os.path.normpath(os.path.join(self.path, path))  # noqa: PTH118
 
     def inner_path(self, disk_path: Path) -> str:
         """The snapshot's name for a file, which may lie outside the folder."""
@@ -112,7 +117,7 @@ class SkillFolder:
         """Look at the disk again. True when anything has changed."""
         listing = _Listing(self)
         stamps = {ENTRY: self._stamp(str(self.entry)) or Stamp(problem="does not exist"), **listing.stamps}
-        probes_hold = all(self._stamp(str(self.disk_path(path))) == was for path, was in self._probe_stamps.items())
+        probes_hold = all(self._stamp(self._disk_name(path)) == was for path, was in self._probe_stamps.items())
         if not probes_hold:
             self._probes, self._probe_stamps = Probes(), {}
         self._on_disk = listing.on_disk
@@ -158,30 +163,28 @@ class SkillFolder:
     def _read(self, path: str, stamp: Stamp, *, wanted: bool) -> File:
         suffix = suffix_of(path)
         executable = bool(stamp.mode & 0o111) or os.name == "nt"
-        unread = File(path, None, stamp.size, executable, problem=stamp.problem)
+        unread = partial(File, path, None, stamp.size, executable, problem=stamp.problem)
         is_text = wanted or suffix in MARKDOWN_SUFFIXES or suffix in CODE_SUFFIXES or basename(path) == ".env"
         is_small = suffix in _SMALL_TEXT and stamp.size <= _SMALL_TEXT_BYTES
         may_be_script = not suffix or (path.startswith("scripts/") and bool(stamp.mode & 0o111))
         if stamp.problem or not (is_text or is_small or may_be_script):
-            return unread
+            return unread()
         limit = limits.MARKDOWN_BYTES if suffix in MARKDOWN_SUFFIXES else limits.CODE_BYTES
         try:
-            with self.disk_path(path).open("rb") as stream:
+            with open(self._disk_name(path), "rb") as stream:  # noqa: PTH123
                 data = stream.read(min(stamp.size + 1, 4096))
                 is_odd = not is_text and not is_small and not data.startswith(b"#!")
                 is_odd = is_odd and bool(suffix or decode(data).is_binary)
                 # A shell runs any file with no NUL in its first line.
                 if is_odd and (suffix or not path.startswith("scripts/") or b"\0" in data.partition(b"\n")[0]):
-                    return unread
+                    return unread()
                 if stamp.size > limit:
-                    return replace(unread, problem=f"is larger than the limit of {limit // limits.MIB} MiB")
+                    return unread(problem=f"is larger than the limit of {limit // limits.MIB} MiB")
                 if self._bytes_read + stamp.size > limits.SKILL_BYTES:
-                    return replace(
-                        unread, problem=f"lies past the limit of {limits.SKILL_BYTES // limits.MIB} MiB for a skill"
-                    )
+                    return unread(problem=f"lies past the limit of {limits.SKILL_BYTES // limits.MIB} MiB for a skill")
                 data += stream.read(limit) if len(data) == 4096 else b""
         except OSError as error:
-            return replace(unread, problem=f"cannot be read ({error.strerror})")
+            return unread(problem=f"cannot be read ({error.strerror})")
         self._bytes_read += len(data)
         if is_odd:
             return File(path, with_lf(data.decode(errors="replace")), len(data), executable)
@@ -231,13 +234,14 @@ class _Listing:
         self.unlisted: list[str] = []
         self.problem = ""
         self._folder = folder
+        self._entry_names = folder.entry.name, ENTRY
         self._seen = 0
         self._walk(str(folder.path), "", ())
 
     def _walk(self, directory: str, prefix: str, links: tuple[str, ...]) -> None:
         try:
             with os.scandir(directory) as scan:
-                names = sorted(entry.name for entry, _ in zip(scan, range(limits.SKILL_FILES + 1), strict=False))
+                names = sorted([entry.name for entry in islice(scan, limits.SKILL_FILES + 1)])
         except (FileNotFoundError, NotADirectoryError):
             return
         except OSError as error:
@@ -251,7 +255,7 @@ class _Listing:
                 self.problem = f"has more than the limit of {limits.SKILL_FILES:,} files"
                 return
             path, disk_path = prefix + composed(name), f"{directory}{os.sep}{name}"
-            stamp = None if path in (self._folder.entry.name, ENTRY) else self._folder._stamp(disk_path)
+            stamp = None if path in self._entry_names else self._folder._stamp(disk_path)
             if stamp and stat.S_ISDIR(stamp.mode):
                 self._enter(path, disk_path, stamp, links)
             elif stamp:
@@ -266,7 +270,7 @@ class _Listing:
         if path.count("/") >= limits.FOLDER_NESTING:
             self.problem = f"nests folders more than {limits.FOLDER_NESTING} deep"
             return
-        if Path(disk_path).is_symlink():
+        if os.path.islink(disk_path):  # noqa: PTH114
             real = os.path.realpath(disk_path)
             if real in links or is_within(Path(disk_path).parent, Path(real)):
                 self.unlisted.append(path)  # a circle

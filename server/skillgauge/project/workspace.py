@@ -27,11 +27,12 @@ def roots_of(folder: Path) -> tuple[tuple[str, ...], str | None]:
     """The project's roots and the plugin's, each as a path from the skill's folder."""
     projects: list[str] = []
     plugin = None
-    for ups, parent in enumerate((folder, *folder.parents)):
+    parents = (folder, *folder.parents)
+    for ups, parent in enumerate(parents):
         here = "/".join([".."] * ups)
         if plugin is None and ups <= 4 and os.path.lexists(f"{parent}{os.sep}.claude-plugin"):
             plugin = here
-        if parent.name.startswith(".") and parent / "skills" in folder.parents and not projects:  # as in .claude/skills
+        if parent.name.startswith(".") and parent / "skills" in parents[1:] and not projects:  # as in .claude/skills
             projects.append(f"{here}/..".lstrip("/"))
         if os.path.lexists(f"{parent}{os.sep}.git"):
             projects.append(here)

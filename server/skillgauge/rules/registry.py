@@ -27,7 +27,10 @@ def check(run: CheckFunction) -> CheckFunction:
 
 
 def head_check(run: CheckFunction) -> CheckFunction:
-    """A check whose findings do not depend on the body of SKILL.md, so typing there does not run it again."""
+    """A check whose findings do not depend on the body of SKILL.md, so typing there does not run it again.
+
+    They outlive the Skill, so their fixes must not hold it.
+    """
     _CHECKS.append(Check(run, False))
     return run
 

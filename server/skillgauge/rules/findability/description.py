@@ -15,6 +15,7 @@ from skillgauge.rules.findability.name import lacks_key
 from skillgauge.rules.registry import check, head_check
 from skillgauge.rules.reliability.frontmatter import DESCRIPTION_PROMPT
 from skillgauge.rules.yaml_edits import appending, setting
+from skillgauge.syntax.frontmatter import Frontmatter
 from skillgauge.syntax.headings import headings
 from skillgauge.syntax.text import Span, line_around
 
@@ -122,11 +123,12 @@ def trigger(skill: Skill) -> Iterator[Finding]:
         )
         clause = f"Use when {scaffold('name the requests that should trigger this skill')}."
         severity = Severity.INFO if description.situation else Severity.WARNING
-        yield NO_TRIGGER.at(span, message, severity=severity, fixes=partial(_add_clause, skill, "Use when", clause))
+        fixes = partial(_add_clause, skill.frontmatter, "Use when", clause)
+        yield NO_TRIGGER.at(span, message, severity=severity, fixes=fixes)
     elif not description.boundary:
         message = "Nothing says when not to use the skill. Name a nearby request, and the skill that takes it."
         clause = f"Not for {scaffold('a nearby request')}; use {scaffold('the other skill')} for that."
-        yield NO_BOUNDARY.at(span, message, fixes=partial(_add_clause, skill, "Not for", clause))
+        yield NO_BOUNDARY.at(span, message, fixes=partial(_add_clause, skill.frontmatter, "Not for", clause))
 
 
 def _is_cut(skill: Skill) -> bool:
@@ -136,8 +138,7 @@ def _is_cut(skill: Skill) -> bool:
     return not value.style and rest.startswith(" #") and skill.rubric.lexicon.has("trigger", rest)
 
 
-def _add_clause(skill: Skill, name: str, clause: str) -> Iterator[Fix]:
-    frontmatter = skill.frontmatter
+def _add_clause(frontmatter: Frontmatter, name: str, clause: str) -> Iterator[Fix]:
     if not frontmatter.faults:
         edit = appending(frontmatter.text, frontmatter.by_key["description"].value, clause)
         yield Fix(f'Add a "{name}" clause to complete', Safety.SCAFFOLD, (edit,))

@@ -10,7 +10,7 @@ from skillgauge.rules.consequences import by_specification, on_targets
 from skillgauge.rules.registry import head_check
 from skillgauge.rules.reliability.keys import meant_key
 from skillgauge.rules.yaml_edits import setting
-from skillgauge.syntax.frontmatter import Placement
+from skillgauge.syntax.frontmatter import Frontmatter, Placement
 
 MISSING = Rule(
     "name-missing",
@@ -60,7 +60,7 @@ def lacks_key(skill: Skill, key: str) -> bool:
 @head_check
 def name(skill: Skill) -> Iterator[Finding]:
     folder, span = skill.bundle.folder, skill.frontmatter.place_of("name")
-    fixes = partial(_renamings, skill)
+    fixes = partial(_renamings, skill.frontmatter, skill.name, folder)
     if lacks_key(skill, "name"):
         severity, follows = by_specification(skill, "no_name", Severity.INFO)
         message = f"The skill has no name. {follows} Add {quoted(f'name: {kebab_case(folder)}', 80)}."
@@ -93,10 +93,9 @@ def name(skill: Skill) -> Iterator[Finding]:
         yield MISMATCH.at(span, message, severity=severity, fixes=fixes)
 
 
-def _renamings(skill: Skill) -> Iterator[Fix]:
-    folder = skill.bundle.folder
-    new = folder if is_valid_name(folder) else kebab_case(skill.name or folder)
-    if new and new != skill.name and skill.frontmatter.text.count("\n") > 0:
-        safety = Safety.SAFE if new == folder and not skill.name else Safety.UNSAFE
-        title = f"Change the name to {new}" if skill.name else f"Add name: {new}"
-        yield Fix(title, safety, (setting(skill.frontmatter, "name", new),))
+def _renamings(frontmatter: Frontmatter, old: str, folder: str) -> Iterator[Fix]:
+    new = folder if is_valid_name(folder) else kebab_case(old or folder)
+    if new and new != old and frontmatter.text.count("\n") > 0:
+        safety = Safety.SAFE if new == folder and not old else Safety.UNSAFE
+        title = f"Change the name to {new}" if old else f"Add name: {new}"
+        yield Fix(title, safety, (setting(frontmatter, "name", new),))

@@ -23,7 +23,9 @@ PLACEHOLDER = Rule(
     "3. Publish with `gh release create`.",
 )
 
-_MARK = r"(?:TODO|TBD|FIXME|XXX|WIP)"
+_MARKS = ("TODO", "TBD", "FIXME", "XXX", "WIP")
+_MARK = f"(?:{'|'.join(_MARKS)})"
+_MARK_ENDINGS = (*_MARKS, "待补充")
 _STANDS_ALONE = re.compile(
     rf"[\[(*_\s]*+(?:{_MARK}[\])*_]*+\s*+(?:[:：]|\((?!(?i:work in|to be d))|-\s|—|[.。]?\s*+$)"
     r"|(?i:(?:coming soon|to be (?:written|added|done|determined|completed)|fill (?:this )?in later|placeholder"
@@ -46,28 +48,27 @@ _SIDE_MATTER = re.compile(
     r"^\W*+notes?\b|future|roadmap|known|appendix|idea|backlog|todo|later|备注|附录|后续", re.IGNORECASE
 )
 _SAYS_TO_WRITE_IT = re.compile(r"\b(?:write|put|mark|set|use|say|show|enter|leave|move|as|if)\b|写|标", re.IGNORECASE)
-_HINTS = ("todo", "tbd", "fixme", "xxx", "wip", "soon", "to be ", "later", "placeholder", "lorem", "here]", "待")
 
 
 def _placeholders(chunk: Chunk) -> list[tuple[Span, bool]]:
     """Each with whether it takes the place of a whole block."""
     found = []
-    if any(map(chunk.text.lower().__contains__, _HINTS)):
-        for inline in inlines(chunk).values():
-            block, prose = inline.block, inline.prose
-            whole = _STANDS_ALONE.match(prose) if block.kind is Kind.PARAGRAPH else None
-            if MARKER in prose:
-                found += [(Span(*match.span()).shift(block.start), True) for match in SCAFFOLD.finditer(prose)]
-            elif whole and not _defines_the_mark(prose):
-                found.append((Span(block.start, min(block.end, block.start + 80)), True))
-            elif block.kind is not Kind.ROW and (tail := _ENDS_IN_MARK.search(prose[-40:])):
-                if _SAYS_TO_WRITE_IT.search(prose[-80:]):
-                    continue
-                is_step = block.item == "ordered" or block.kind is Kind.HEADING
-                found.append((Span(*tail.span(1)).shift(max(block.start, block.end - 40)), is_step))
-        for block in chunk.blocks:
-            if block.kind is Kind.COMMENT and (note := re.search(rf"<!--\s*+{_MARK}\b", block.span.of(chunk.text))):
-                found.append((Span(*note.span()).shift(block.start), False))
+    for block, prose, _, _ in inlines(chunk).values():
+        if MARKER in prose:
+            found += [(Span(*match.span()).shift(block.start), True) for match in SCAFFOLD.finditer(prose)]
+        elif _STANDS_ALONE.match(prose) and block.kind is Kind.PARAGRAPH and not _defines_the_mark(prose):
+            found.append((Span(block.start, min(block.end, block.start + 80)), True))
+        elif (
+            prose.rstrip("])*. \t\xa0\u3000").endswith(_MARK_ENDINGS)
+            and block.kind is not Kind.ROW
+            and (tail := _ENDS_IN_MARK.search(prose[-40:]))
+            and not _SAYS_TO_WRITE_IT.search(prose[-80:])
+        ):
+            is_step = block.item == "ordered" or block.kind is Kind.HEADING
+            found.append((Span(*tail.span(1)).shift(max(block.start, block.end - 40)), is_step))
+    for block in chunk.blocks if "<!--" in chunk.text else ():
+        if block.kind is Kind.COMMENT and (note := re.search(rf"<!--\s*+{_MARK}\b", block.span.of(chunk.text))):
+            found.append((Span(*note.span()).shift(block.start), False))
     return found
 
 
