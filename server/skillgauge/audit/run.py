@@ -1,13 +1,15 @@
 """The audit itself."""
 
 import logging
+import sys
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from skillgauge.audit.triage import triage
 from skillgauge.facts.skill import Skill
 from skillgauge.model.config import Config
-from skillgauge.model.findings import Finding, Severity
+from skillgauge.model.findings import Finding, Rule, Severity
 from skillgauge.model.report import ItemScore, Report, Stored
 from skillgauge.model.snapshot import ENTRY, Bundle, Snapshot
 from skillgauge.model.tables import DataError
@@ -28,48 +30,68 @@ _SCORERS = {
 _logged: set[str] = set()
 
 
+@dataclass
+class _Found:
+    findings: list[Finding] = field(default_factory=list)
+    omitted: list[Finding] = field(default_factory=list)
+    stops: dict[tuple[str, str], int] = field(default_factory=dict)
+
+
 def audit(snapshot: Snapshot, config: Config, stored: Stored = NOTHING_STORED, extra: Iterable[Finding] = ()) -> Report:
     """`extra` are findings from beyond the skill, which are shown like its own and never change its score."""
     skill = Skill(snapshot, config)
-    findings = list(_head_findings(skill))
+    head = _head_findings(skill)
+    found = _Found([*head.findings], [*head.omitted], {**head.stops})
     for check in all_checks():
         if check.reads_body:
-            findings += _run(check.run, skill)
-    items = _score(skill, findings, stored)
-    shown, hidden = triage(skill, [*findings, *stored.findings, *extra])
+            _run(check.run, skill, found)
+    items = _score(skill, found.findings, stored)
+    shown, hidden, stops = triage(skill, [*found.findings, *stored.findings, *extra])
     shown.sort(key=lambda finding: (finding.path != ENTRY, finding.path, finding.span, finding.rule.code))
-    return Report(snapshot, config.rubric, skill.targets, tuple(shown), tuple(hidden), items, stored)
+    cut = tuple(found.omitted), {**found.stops, **stops}
+    return Report(snapshot, config.rubric, skill.targets, tuple(shown), tuple(hidden), items, stored, *cut)
 
 
-def _head_findings(skill: Skill) -> list[Finding]:
+def _head_findings(skill: Skill) -> _Found:
     entry = skill.snapshot.entry
     inputs = skill.bundle, skill.config, entry.bom, entry.encoding, entry.problem
-    known: tuple[tuple[Bundle, Config, bool, str, str], list[Finding]] | None = skill.frontmatter.cache.get(audit)
+    known: tuple[tuple[Bundle, Config, bool, str, str], _Found] | None = skill.frontmatter.cache.get(audit)
     if known is None or known[0] != inputs:
-        found = [finding for check in all_checks() if not check.reads_body for finding in _run(check.run, skill)]
+        found = _Found()
+        for check in all_checks():
+            if not check.reads_body:
+                _run(check.run, skill, found)
         known = skill.frontmatter.cache[audit] = inputs, found
     return known[1]
 
 
-def _run(check: CheckFunction, skill: Skill) -> list[Finding]:
+def _run(check: CheckFunction, skill: Skill, found: _Found) -> None:
     try:
         findings = list(check(skill))
-        return findings if len(findings) <= limits.FINDINGS_PER_CHECK else _thinned(findings)
     except DataError:
         raise
     except Exception as error:
-        return [_failure(f"{check.__module__.rpartition('.')[2]}.{check.__name__}", error)]
-
-
-def _thinned(findings: list[Finding]) -> list[Finding]:
-    """The first of each rule and severity, so that many slight findings cannot crowd out a grave one."""
+        findings = [_failure(f"{check.__module__.rpartition('.')[2]}.{check.__name__}", error)]
+    if len(findings) < limits.FINDINGS_PER_CHECK:
+        found.findings += findings
+        return
+    found.stops |= _stops(check, findings)
+    # The first of each rule and severity, so that many slight findings cannot crowd out a grave one.
     seen: Counter[tuple[str, Severity]] = Counter()
-    kept = []
     for finding in findings:
         seen[finding.rule.code, finding.severity] += 1
-        if seen[finding.rule.code, finding.severity] <= limits.FINDINGS_PER_CHECK:
-            kept.append(finding)
-    return kept
+        is_kept = seen[finding.rule.code, finding.severity] <= limits.FINDINGS_PER_CHECK
+        (found.findings if is_kept else found.omitted).append(finding)
+
+
+def _stops(check: CheckFunction, findings: list[Finding]) -> dict[tuple[str, str], int]:
+    """A check with just the limit of findings in a file may have stopped there, for any rule of its module."""
+    ends: dict[str, list[int]] = {}
+    for finding in findings:
+        ends.setdefault(finding.path, []).append(max(finding.span.end, finding.span.start + 1))
+    codes = [rule.code for rule in vars(sys.modules[check.__module__]).values() if isinstance(rule, Rule)]
+    full = {path: max(own) for path, own in ends.items() if len(own) == limits.FINDINGS_PER_CHECK}
+    return {(path, code): end for path, end in full.items() for code in codes}
 
 
 def _failure(part: str, error: Exception) -> Finding:

@@ -1,8 +1,10 @@
 """Comments that hide a finding. They never change the score, and never hide a critical finding."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import lru_cache, partial
+from itertools import islice
 from typing import NamedTuple
 
 from skillgauge.model.findings import Finding, Fix, Rule, Safety, Severity, quoted, replacing
@@ -41,34 +43,49 @@ class Suppression(NamedTuple):
     codes: tuple[str, ...]  # none: every rule
     reach: Span  # where a finding must start
 
-    def covers(self, finding: Finding) -> bool:
-        return self.reach.holds(finding.span.start) and (not self.codes or finding.rule.code in self.codes)
-
 
 def _in_chunk(chunk: Chunk) -> list[re.Match[str]]:
     if "skillgauge-disable" not in chunk.text:
         return []
     code = [block.span for block in chunk.blocks if block.kind in (Kind.FENCE, Kind.INDENTED)]
     code += [span for inline in inlines(chunk).values() for span in inline.code]
-    found = list(_IN_MARKDOWN.finditer(chunk.text))[:_MOST_COMMENTS]
-    return [match for match in found if not any(span.holds(match.start()) for span in code)]
+    code.sort()
+    return [
+        match
+        for match in islice(_IN_MARKDOWN.finditer(chunk.text), _MOST_COMMENTS)
+        for passed in [bisect_right(code, match.start(), key=lambda span: span.start)]
+        if not (passed and code[passed - 1].holds(match.start()))
+    ]
+
+
+def may_have_comments(file: File) -> bool:
+    return (file.is_markdown or file.is_code) and "skillgauge-disable" in (file.text or "")
 
 
 @derived
 def suppressions(file: File) -> list[Suppression]:
     text = file.text or ""
-    if file.path != ENTRY and "skillgauge-disable" not in text:
+    if file.path != ENTRY and not may_have_comments(file):
         return []
+    code = file.document.frontmatter.text if file.is_markdown else text
+    found = [(0, match) for match in islice(_IN_CODE.finditer(code), _MOST_COMMENTS)]
     if file.is_markdown:
-        document = file.document
-        found = [(0, match) for match in _IN_CODE.finditer(document.frontmatter.text)] + document.each(_in_chunk)
-    else:
-        found = [(0, match) for match in _IN_CODE.finditer(text)]
-    return [
-        Suppression(span, match[1], _codes(match[2]), _reach(file, span, match[1]))
-        for base, match in found[:_MOST_COMMENTS]
-        for span in [Span(*match.span()).shift(base)]
-    ]
+        found += file.document.each(_in_chunk)
+    comments = []
+    line = following = Span(-1, -1)
+    gap_end = -1
+    # Comments on one line, or in one run of lines, share what they reach, and it is looked for once.
+    for base, match in found[:_MOST_COMMENTS]:
+        span, scope = Span(*match.span()).shift(base), match[1]
+        if span.start > line.end:
+            line = line_around(text, span.start)
+        if scope == "next-line" and line.end > gap_end:
+            gap = _COMMENT_LINES.match(text, line.end)
+            assert gap
+            gap_end, following = gap.end(), _reach_from(file, gap.end())
+        reach = Span(0, len(text)) if scope == "file" else line if scope == "line" else following
+        comments.append(Suppression(span, scope, _codes(match[2]), reach))
+    return comments
 
 
 def _codes(words: str) -> tuple[str, ...]:
@@ -76,21 +93,16 @@ def _codes(words: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_CODE.findall(words[:300].partition("--")[0])))
 
 
-def _reach(file: File, comment: Span, scope: str) -> Span:
+def _reach_from(file: File, offset: int) -> Span:
     text = file.text or ""
-    if scope == "file":
-        return Span(0, len(text))
-    line = line_around(text, comment.start)
-    if scope == "line":
-        return line
-    gap = _COMMENT_LINES.match(text, line.end)
-    assert gap
-    reach = line_around(text, gap.end())
+    reach = line_around(text, offset)
     if not file.is_markdown:
         return reach
     # No comment can stand inside a fence, a table or a YAML value, so one before it covers all of it.
     if reach.start < file.document.body_start:
-        entry = next((entry for entry in file.document.frontmatter.entries if reach.holds(entry.key_span.start)), None)
+        entries = file.document.frontmatter.entries
+        at = bisect_left(entries, reach.start, key=lambda entry: entry.key_span.start)
+        entry = next((entry for entry in entries[at : at + 1] if reach.holds(entry.key_span.start)), None)
         return Span(reach.start, max(reach.end, line_around(text, entry.value.span.end).end)) if entry else reach
     placed = file.document.block_at(reach.end)
     return Span(reach.start, placed.base + placed.block.end) if placed and placed.block.fence else reach
@@ -127,9 +139,9 @@ def _nearest_code(word: str) -> str | None:
 def _removal(file: File, comment: Span) -> Iterator[Fix]:
     text = file.text or ""
     line = line_around(text, comment.start)
-    start = len(text[: comment.start].rstrip(" \t"))
-    is_alone = start <= line.start and not text[comment.end : line.end].strip()
-    span = Span(line.start, min(len(text), line.end + 1)) if is_alone else Span(max(start, line.start), comment.end)
+    start = line.start + len(text[line.start : comment.start].rstrip(" \t"))
+    is_alone = start == line.start and not text[comment.end : line.end].strip()
+    span = Span(line.start, min(len(text), line.end + 1)) if is_alone else Span(start, comment.end)
     yield replacing("Remove the comment", Safety.UNSAFE, span, "", file.path)
 
 
