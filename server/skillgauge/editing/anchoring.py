@@ -12,6 +12,7 @@ from skillgauge.syntax.memo import derived
 from skillgauge.syntax.text import Span, composed
 
 _LINE = re.compile(r"L(\d{1,7})(?:-L?\d++)?")
+_OWN_ANCHOR = re.compile(r"""\b(?:id|name)\s*+=\s*+["']([^"'<>]++)["']|\{:? ?#([\w-]++) ?\}""")
 
 
 @derived
@@ -26,13 +27,19 @@ def heading_of(document: Document, anchor: str) -> Heading | None:
     return (known.get(f"#{name}") or known.get(anchor_key(name))) if name else None
 
 
+@derived
+def _own_places(document: Document) -> dict[str, Span]:
+    """The first of each anchor that the author set."""
+    spans = [Span(*match.span(1 if match[1] else 2)) for match in _OWN_ANCHOR.finditer(document.text)]
+    return {span.of(document.text): span for span in reversed(spans)}
+
+
 def place_of(document: Document, anchor: str) -> Span | None:
     """A heading's title, or an anchor that the author set."""
     if heading := heading_of(document, anchor):
         return heading.span
     if own := anchor and anchors(document).get(anchor_key(anchor.removeprefix("user-content-"))):
-        match = re.search(rf"""(?:\b(?:id|name)\s*+=\s*+["']|\{{:? ?#)({re.escape(own)})["' }}]""", document.text)
-        return Span(*match.span(1)) if match else None
+        return _own_places(document).get(own)
     return None
 
 

@@ -1,6 +1,7 @@
 """Every place that names one of the skill's files: the audit's references, and those that it has no need to check."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from posixpath import basename, dirname
 from typing import NamedTuple
@@ -23,6 +24,8 @@ _SURELY_A_FILE = re.compile(r"-|\.(?:py|sh|md)$")
 _JOINS_A_PATH = re.compile(r"""(?:\s/\s++|\bjoin\([^\n]*, ?|\bwith_name\()["']$""")
 _FOLDERS_BEFORE = re.compile(r"""(?:[\w./~@+${}<>%-]|["'](?=/))*/\Z""")
 _LONGEST_SCRIPT = 500_000
+_LONGEST_PATH = 4096
+_STRETCH = 64
 
 
 class Occurrence(NamedTuple):
@@ -139,13 +142,31 @@ def in_chunk(chunk: Chunk, resolver: Resolver, source: str) -> list[Reference]:
         *_in_code(unchecked, text, resolver, source),
         *_folders_of_patterns(chunk, resolver, source),
     ]
-    for odd in _odd_names(chunk, resolver, source):
-        touched = [each for each in found if _overlap(each.mention.span, odd.mention.span)]
-        if not any(_is_link(each) or _covers(each.mention.span, odd.mention.span) for each in touched):
-            found = [*(each for each in found if each not in touched), odd]
+    if odd := list(_odd_names(chunk, resolver, source)):
+        found = _with_odd_names(found, odd)
     if "](" in text:
         found = _with_labels(chunk, found)
     return sorted(found, key=lambda reference: reference.mention.span)
+
+
+def _with_odd_names(found: list[Reference], odd: list[Reference]) -> list[Reference]:
+    """Each takes the place of the pieces of it that were read as paths."""
+    kept: dict[int, Reference] = {}
+    near: dict[int, list[int]] = defaultdict(list)  # the keys of `kept`, by each stretch of text that they lie in
+    for number, reference in enumerate((*found, *odd)):
+        span = reference.mention.span
+        stretches = range(span.start // _STRETCH, span.end // _STRETCH + 1)
+        if number >= len(found):
+            others = {key: kept[key] for stretch in stretches for key in near[stretch] if key in kept}
+            touched = {key: each for key, each in others.items() if _overlap(each.mention.span, span)}
+            if any(_is_link(each) or _covers(each.mention.span, span) for each in touched.values()):
+                continue
+            for key in touched:
+                del kept[key]
+        kept[number] = reference
+        for stretch in stretches:
+            near[stretch].append(number)
+    return list(kept.values())
 
 
 def _is_link(reference: Reference) -> bool:
@@ -192,7 +213,7 @@ def _odd_names(chunk: Chunk, resolver: Resolver, source: str) -> Iterator[Refere
 
 def _with_folders(text: str, name: Span) -> Mention | None:
     """docs/my notes.md is not the my notes.md of another folder."""
-    lead = _FOLDERS_BEFORE.search(text, max(0, name.start - 200), name.start)
+    lead = text.endswith("/", 0, name.start) and _FOLDERS_BEFORE.search(text, max(0, name.start - 200), name.start)
     if not lead:
         return Mention("code", name, name.of(text))
     way = [*paths_in(f"{lead[0]}x.md", lead.start(), "prose")][-1:]
@@ -209,7 +230,8 @@ def _with_labels(chunk: Chunk, found: list[Reference]) -> list[Reference]:
     targets = {each.mention.whole.start: each.target for each in links}
     for inline in inlines(chunk).values():
         for link in inline.links:
-            label = link.label.of(chunk.text)
+            # Images nest, so the labels together can be far longer than the text.
+            label = link.label.of(chunk.text) if link.label.end - link.label.start <= _LONGEST_PATH else ""
             name = label.strip("`* ")
             start = link.label.start + label.find(name)
             span, target = Span(start, start + len(name)), targets.get(link.target.start)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
+from urllib.parse import quote
 
 from pygls.uris import from_fs_path
 
@@ -12,7 +13,7 @@ from skillgauge.model.config import Config
 from skillgauge.model.report import Report
 from skillgauge.model.snapshot import ENTRY, Bundle, File, Snapshot
 from skillgauge.project.folder import SkillFolder
-from skillgauge.syntax.text import LineIndex
+from skillgauge.syntax.memo import derived
 
 
 class OpenSkill:
@@ -65,11 +66,19 @@ class OpenSkill:
 
     def places(self, path: str) -> Places:
         file, buffer = self.report.snapshot.file(path), self.buffers.get(path)
-        return Places(file.lines if file else LineIndex(""), self.encoding, buffer.bom if buffer else "")
+        return _places(file or File(path), self.encoding, buffer.bom if buffer else "")
+
+
+@derived
+def _places(file: File, encoding: Encoding, bom: str) -> Places:
+    return Places(file.lines, encoding, bom)
 
 
 def uri_of(path: Path) -> str:
     try:
         return from_fs_path(str(path)) or path.as_uri()
     except UnicodeEncodeError:  # the name is not UTF-8
-        return path.as_uri()
+        try:
+            return path.as_uri()
+        except UnicodeEncodeError:  # no file can have it: a lone surrogate that an editor sent
+            return f"file://{quote(path.as_posix(), errors='surrogatepass')}"

@@ -1,6 +1,8 @@
 """Columns in the client's encoding."""
 
 from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 from lsprotocol import types
@@ -8,6 +10,7 @@ from lsprotocol import types
 from skillgauge.syntax.text import LineIndex, Span
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+_STRIDE = 1024
 
 
 class Encoding:
@@ -44,9 +47,23 @@ class Places:
         self._encoding = encoding
         self._bom = encoding.width(bom)  # a mark that the client keeps in its buffer, and we do not
 
+    @cached_property
+    def _widths(self) -> list[int]:
+        """Of the text before each multiple of the stride, so that a long line is not measured for each place in it."""
+        text = self._lines.text
+        strides = (text[at : at + _STRIDE] for at in range(0, len(text), _STRIDE))
+        return list(accumulate(map(self._encoding.width, strides), initial=0))
+
+    def _width_before(self, offset: int) -> int:
+        strides = min(offset, len(self._lines.text)) // _STRIDE
+        return self._widths[strides] + self._encoding.width(self._lines.text[strides * _STRIDE : offset])
+
     def raw_position(self, offset: int) -> dict[str, int]:
         line, column = self._lines.position(offset)
-        character = self._encoding.width(self._lines.text[offset - column : offset])
+        if column <= _STRIDE:
+            character = self._encoding.width(self._lines.text[offset - column : offset])
+        else:
+            character = self._width_before(offset) - self._width_before(offset - column)
         return {"line": line, "character": character if line else character + self._bom}
 
     def corners(self, span: Span) -> tuple[int, int, int, int]:

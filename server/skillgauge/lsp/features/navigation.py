@@ -74,8 +74,11 @@ def register(server: Server) -> None:
         if not (opened := open_file(session, params.text_document.uri)):
             return []
         skill, file, places, scope = opened
+        # Not raw_range, whose short cut reads the line up to each of what may be thousands of links in it.
         return [
-            {"range": places.raw_range(jump.origin), "target": _address(skill, jump)} for jump in jumps(scope, file)
+            {"range": {"start": start, "end": end}, "target": _address(skill, jump)}
+            for jump in jumps(scope, file)
+            for start, end in [map(places.raw_position, jump.origin)]
         ]
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
