@@ -2,9 +2,10 @@
 
 import codecs
 import os
+import signal
 import tempfile
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from skillgauge.model.edits import edited
@@ -18,6 +19,20 @@ class WriteError(Exception):
     """The file is as it was. The message is for the user."""
 
 
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """A signal to end waits, since it would leave the temporary file behind."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM))
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+
+
+@_undisturbed()
 def write_atomically(path: Path, data: bytes, expected: bytes | None = None) -> None:
     """Keeps the file's mode and owner, and writes through a link. With `expected`, the file must still hold that."""
     target = Path(os.path.realpath(path))
