@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import subprocess
@@ -164,3 +165,11 @@ def test_a_check_needs_neither_pygls_nor_a_utf8_locale(tmp_path):
 
 def test_version(cli):
     assert cli("--version")[:2] == (0, f"skillgauge {__version__}\n")
+
+
+def test_an_excerpt_masks_a_secret_past_the_limit_on_findings(cli, tmp_path):
+    tokens = [f"ghp_{hashlib.sha256(bytes([number])).hexdigest()[:36]}" for number in range(201)]
+    write_skill(tmp_path, skill_text("\n\n".join(f"Use {token}" for token in tokens) + " and [it](gone.md)."))
+    out = cli("check").out
+    assert f"ghp_{'*' * 36} and [it](gone.md)." in out
+    assert not any(token in out for token in tokens)

@@ -1,6 +1,7 @@
 import errno
 import os
 import resource
+import signal
 import subprocess
 import sys
 
@@ -130,3 +131,20 @@ def test_a_file_saved_during_the_fix_is_not_overwritten(cli, entry, monkeypatch)
     code, _, err = cli("check", "--fix")
     assert (code, entry.read_text()) == (1, BROKEN + "More.\n")
     assert f"{NAME}/SKILL.md changed since it was read" in err
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_while_writing_leaves_no_temporary_file(entry, name):
+    ending = f"import os, signal, sys; os.fsync = lambda _: os.kill(os.getpid(), signal.{name})"
+    code = f"{ending}; signal.signal(signal.{name}, signal.SIG_DFL); import skillgauge.cli.main as m; m.main()"
+    assert subprocess.run([sys.executable, "-c", code, "check", "--fix", entry]).returncode == -getattr(signal, name)
+    assert (entry.read_text(), list(entry.parent.iterdir())) == (MENDED, [entry])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+@pytest.mark.parametrize("mode", ["--fix", "--diff"])
+def test_a_name_that_is_not_utf8_is_no_fix(cli, tmp_path, mode):
+    text = skill_text("Read [a](references/guide.md).")
+    folder = write_skill(tmp_path, text, {os.fsdecode(b"references/guide\xe9.md"): "a"})
+    code, out, _ = cli("check", mode, "--unsafe-fixes")
+    assert (code, "can be fixed" in out, (folder / "SKILL.md").read_text()) == (1, False, text)

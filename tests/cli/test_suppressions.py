@@ -2,7 +2,7 @@ import pytest
 
 from skillgauge.audit.run import audit
 from skillgauge.editing.fixing import applied
-from skillgauge.editing.suppressing import suppressions_of
+from skillgauge.editing.offering import offers
 from skillgauge.rules.library import LIBRARY_CODES
 from tests.support.checking import DEAD_LINK, DOWNLOAD, found
 from tests.support.skills import config_of, report_of, skill_text, write_skill
@@ -96,6 +96,10 @@ def test_the_offered_comments_hide_the_finding_and_nothing_changes(text, files):
     for fix in fixes:
         after = audit(applied(report.snapshot, fix), config)
         assert (codes(after), after.points) == (codes(report)[1:], report.points)
+
+
+def suppressions_of(report, config, finding):
+    return [offer.fix for offer in offers(report, config, [finding]) if offer.fix.title.startswith("Suppress")]
 
 
 def test_no_comment_is_offered_that_would_not_work():

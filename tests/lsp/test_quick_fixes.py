@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from pygls.uris import to_fs_path
 
+from skillgauge.lsp.open_skill import uri_of
 from tests.support.checking import DEAD_LINK, DOWNLOAD
 from tests.support.skills import DESCRIPTION, NAME, STEPS, skill_text, write_skill
 from tests.support.wire import Wire, position
@@ -91,3 +92,13 @@ def test_a_plain_client_gets_plain_edits_and_no_new_files(tmp_path):
         offered = actions(client, uri, {"start": position(11, 0), "end": position(11, 0)}, only=["quickfix"])
     assert [each["title"].split()[0] for each in offered] == ["Point", "Suppress", "Suppress"]
     assert [each["newText"] for each in offered[0]["edit"]["changes"][uri]] == ["guide.md"]
+
+
+def test_a_lone_surrogate_in_a_link_leaves_the_other_actions(client, tmp_path):
+    uri = client.open(write_skill(tmp_path) / "SKILL.md", skill_text("Read [a](references/\ud800.md)."))
+    offered = actions(client, uri, {"start": position(11, 0), "end": position(12, 0)})
+    assert [each["title"].split()[0] for each in offered] == ["Suppress", "Suppress"]
+
+
+def test_any_path_has_a_uri():
+    assert uri_of(Path("/a/\ud800.md")) == "file:///a/%ED%A0%80.md"

@@ -1,16 +1,16 @@
 """Checking one skill, down to plain data that another process can take."""
 
 import re
-from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
 from skillgauge.cli.selection import Job, configurations, load
 from skillgauge.cli.terminal import UsageError
-from skillgauge.editing.fixing import Fixed, fix_all
-from skillgauge.model.findings import Finding, Safety
+from skillgauge.editing.fixing import Fixed, edits_by_path, fix_all, is_writable
+from skillgauge.editing.line_diff import unified
+from skillgauge.model.findings import Edit, Finding, Safety
 from skillgauge.model.report import Report
-from skillgauge.model.snapshot import ENTRY, Snapshot
+from skillgauge.model.snapshot import ENTRY, File, Snapshot
 from skillgauge.project.auditing import audit_folder
 from skillgauge.project.baseline import fingerprint
 from skillgauge.project.decoding import decode
@@ -18,7 +18,7 @@ from skillgauge.project.folder import SkillFolder
 from skillgauge.project.workspace import shown_path
 from skillgauge.project.writing import WriteError, rewrite, with_edits
 from skillgauge.rules.library import Standing, library_findings
-from skillgauge.syntax.text import BOM, LineIndex
+from skillgauge.syntax.text import BOM, LineIndex, Span
 from skillgauge.views.summary import headline, notes
 
 _SECRET_CODES = ("live-credential", "possible-credential")
@@ -74,21 +74,36 @@ class Checked(NamedTuple):
     failures: tuple[str, ...] = ()  # of writing
 
 
-def _excerpt(report: Report, finding: Finding, lines: LineIndex) -> Excerpt:
+def _masked_texts(report: Report) -> dict[str, str]:
+    """Of each file that holds a secret, which a log must not spread further."""
+    secrets: dict[str, list[Span]] = {}
+    for finding in (*report.findings, *report.hidden, *report.omitted):
+        if finding.rule.code in _SECRET_CODES:
+            secrets.setdefault(finding.path, []).append(finding.span)
+    masked = {}
+    for path, spans in secrets.items():
+        file = report.snapshot.file(path)
+        text, at = file.text or "" if file else "", 0
+        pieces: list[str] = []
+        for span in sorted(spans):
+            if (start := max(at, span.start + 4)) < span.end:
+                pieces += (text[at:start], "*" * (span.end - start))
+                at = span.end
+        masked[path] = "".join(pieces) + text[at:]
+    return masked
+
+
+def _excerpt(finding: Finding, lines: LineIndex, masked: str) -> Excerpt:
     line = lines.span(lines.line(finding.span.start))
     start = max(line.start, finding.span.start - _EXCERPT_BEFORE)
     end = min(line.end, start + _EXCERPT_LENGTH)
-    shown = list(lines.text[start:end])
-    for secret in (*report.findings, *report.hidden):
-        if secret.rule.code in _SECRET_CODES and secret.path == finding.path:
-            for at in range(max(start, secret.span.start + 4), min(end, secret.span.end)):
-                shown[at - start] = "*"  # a log must not spread it further
-    text, first, last = "".join(shown), finding.span.start - start, min(finding.span.end, end) - start
+    text, first, last = masked[start:end], finding.span.start - start, min(finding.span.end, end) - start
     return Excerpt("…" * (start > line.start) + text[:first], text[first:last], text[last:] + "…" * (end < line.end))
 
 
 def rows_of(report: Report, folder: SkillFolder, excerpts: bool) -> list[Row]:
     paths = {path: shown_path(folder.disk_path(path)) for path in {finding.path for finding in report.findings}}
+    masked = _masked_texts(report) if excerpts else {}
     rows = []
     for finding in report.findings:
         file, rule = report.snapshot.file(finding.path), finding.rule
@@ -97,39 +112,42 @@ def rows_of(report: Report, folder: SkillFolder, excerpts: bool) -> list[Row]:
         described = rule.code, rule.item, finding.severity.label, finding.critical, finding.message, paths[finding.path]
         row = Row(*described, place[0], place[1], place[2], place[3], fingerprint(report.snapshot, finding))
         if excerpts:
-            safeties = {fix.safety for fix in finding.fixes()}
+            safeties = {fix.safety for fix in finding.fixes() if is_writable(fix)}
             best = next((safety.value for safety in (Safety.SAFE, Safety.UNSAFE) if safety in safeties), "")
-            row = row._replace(excerpt=_excerpt(report, finding, lines), fix=best)
+            row = row._replace(excerpt=_excerpt(finding, lines, masked.get(finding.path, lines.text)), fix=best)
         rows.append(row)
     return rows
 
 
-def _changed_paths(before: Snapshot, fixed: Fixed) -> list[str]:
-    paths = {edit.path for fixes in fixed.rounds for fix in fixes for edit in fix.edits}
-    return sorted(paths | ({ENTRY} if before.entry.bom != fixed.report.snapshot.entry.bom else set()))
+def _changes(before: Snapshot, fixed: Fixed) -> dict[str, list[list[Edit]]]:
+    """The rounds of edits to each file that changes, in the order of the paths."""
+    changes: dict[str, list[list[Edit]]] = {ENTRY: []} if before.entry.bom != fixed.report.snapshot.entry.bom else {}
+    for fixes in fixed.rounds:
+        for path, edits in edits_by_path(fixes).items():
+            changes.setdefault(path, []).append(edits)
+    return dict(sorted(changes.items()))
 
 
 def _diff(folder: SkillFolder, before: Snapshot, fixed: Fixed, stdin: bytes | None) -> str:
     lines = []
-    for path in _changed_paths(before, fixed):
+    for path, rounds in _changes(before, fixed).items():
         try:
             data = stdin if stdin is not None and path == ENTRY else folder.disk_path(path).read_bytes()
         except OSError as error:
             raise UsageError(f"{folder.disk_path(path)} could not be read again: {error.strerror}.") from None
+        mended = _fixed_bytes(data, rounds, fixed.report.snapshot.file(path))
         # With the file's own line endings, and cut where git cuts, so that the diff applies.
-        old, new = (_LINE.findall(each.decode(errors="replace")) for each in (data, _fixed_bytes(data, path, fixed)))
-        name = shown_path(folder.disk_path(path))
-        for line in unified_diff(old, new, f"a/{name}", f"b/{name}"):
+        old, new = (_LINE.findall(each.decode(errors="replace")) for each in (data, mended))
+        for line in unified(old, new, shown_path(folder.disk_path(path))):
             lines.append(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n")
     return "".join(lines)
 
 
 def _write(folder: SkillFolder, before: Snapshot, fixed: Fixed) -> tuple[str, ...]:
     failures = []
-    for path in _changed_paths(before, fixed):
+    for path, rounds in _changes(before, fixed).items():
         old, new = before.file(path), fixed.report.snapshot.file(path)
         assert old and new
-        rounds = [[edit for fix in fixes for edit in fix.edits if edit.path == path] for fixes in fixed.rounds]
         try:
             rewrite(folder.disk_path(path), old, rounds, bom=new.bom)
         except WriteError as error:
@@ -137,13 +155,10 @@ def _write(folder: SkillFolder, before: Snapshot, fixed: Fixed) -> tuple[str, ..
     return tuple(failures)
 
 
-def _fixed_bytes(data: bytes, path: str, fixed: Fixed) -> bytes:
-    if not fixed.rounds:
-        return data
+def _fixed_bytes(data: bytes, rounds: list[list[Edit]], file: File | None) -> bytes:
     raw = decode(data).text
-    for fixes in fixed.rounds:
-        raw = with_edits(raw, [edit for fix in fixes for edit in fix.edits if edit.path == path])
-    file = fixed.report.snapshot.file(path)
+    for edits in rounds:
+        raw = with_edits(raw, edits)
     return (BOM * bool(file and file.bom) + raw).encode()
 
 
@@ -162,7 +177,8 @@ def check_skill(actions: Actions, task: tuple[Job, Standing]) -> Checked:
     if actions.diff:
         diff = _diff(folder, snapshot, fixed, job.stdin)
     elif actions.fix and job.stdin is not None:
-        fixed_stdin, report = _fixed_bytes(job.stdin, ENTRY, fixed), fixed.report
+        rounds, report = _changes(snapshot, fixed).get(ENTRY), fixed.report
+        fixed_stdin = job.stdin if rounds is None else _fixed_bytes(job.stdin, rounds, report.snapshot.entry)
     elif fixed.rounds:
         failures = _write(folder, snapshot, fixed)
         folder, snapshot, config = load(job)

@@ -1,42 +1,54 @@
-"""Applying fixes to a snapshot, and measuring what they gain."""
+"""Applying fixes to a snapshot, in rounds that are each audited."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from skillgauge.audit.run import audit
+from skillgauge.audit.triage import with_omitted
+from skillgauge.editing.trials import Trials
 from skillgauge.model.config import Config
 from skillgauge.model.edits import edited
 from skillgauge.model.findings import Edit, Finding, Fix, Safety
-from skillgauge.model.report import Report, on_scale
-from skillgauge.model.snapshot import Snapshot
-from skillgauge.syntax.text import Span, split_lines
+from skillgauge.model.report import Report, Stops
+from skillgauge.model.snapshot import ENTRY, File, Snapshot
+from skillgauge.syntax.text import Span
 
 _MOST_ROUNDS = 20
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_Candidates = list[tuple[Finding, Fix]]
+
+
+def edits_by_path(fixes: Iterable[Fix]) -> dict[str, list[Edit]]:
+    by_path: dict[str, list[Edit]] = {}
+    for fix in fixes:
+        for edit in fix.edits:
+            by_path.setdefault(edit.path, []).append(edit)
+    return by_path
 
 
 def applied(snapshot: Snapshot, *fixes: Fix) -> Snapshot:
     """The fixes must not overlap."""
-    by_path: dict[str, list[Edit]] = defaultdict(list)
     for fix in fixes:
-        for edit in fix.edits:
-            by_path[edit.path].append(edit)
         for new in fix.new_files:
             snapshot = snapshot.with_text(new.path, new.text)
         if fix.drops_bom:
             snapshot = snapshot.with_file(replace(snapshot.entry, bom=False))
-    for path, edits in by_path.items():
-        file = snapshot.file(path)
-        snapshot = snapshot.with_text(path, edited(file.text or "" if file else "", edits))
-    return snapshot
+    changed = {}
+    for path, edits in edits_by_path(fixes).items():
+        file = snapshot.file(path) or File(path)
+        changed[path] = file.edited(edited(file.text or "", edits))
+    entry = changed.pop(ENTRY, snapshot.entry)
+    bundle = snapshot.bundle.with_files(*changed.values()) if changed else snapshot.bundle
+    return Snapshot(entry, bundle, snapshot.probes)
 
 
-def gain(report: Report, config: Config, fix: Fix) -> float:
-    """What the fix does to the composite. An edit makes a stored review stale, so the estimates are compared."""
-    before = audit(report.snapshot, config) if report.stored.items else report
-    return on_scale(audit(applied(report.snapshot, fix), config).points - before.points)
+def is_writable(fix: Fix) -> bool:
+    """UTF-8 cannot hold a lone surrogate, which comes from an editor or from a file's name that is not UTF-8."""
+    texts = (*(edit.text for edit in fix.edits), *(new.path + new.text for new in fix.new_files))
+    return not any(map(_SURROGATE.search, texts))
 
 
 class Fixed(NamedTuple):
@@ -44,80 +56,110 @@ class Fixed(NamedTuple):
     rounds: tuple[tuple[Fix, ...], ...]  # each round's offsets are in the text that the round before left
 
 
-def _faults(report: Report) -> Counter[tuple[str, str]]:
-    return Counter((each.path, each.rule.code) for each in (*report.findings, *report.hidden) if each.is_loud)
+def _short_of(stops: Stops, findings: Iterable[Finding]) -> list[Finding]:
+    return [each for each in findings if each.span.start < stops.get((each.path, each.rule.code), each.span.end + 1)]
 
 
-def _is_sound(before: Report, after: Report, fixed: Collection[tuple[Finding, Fix]]) -> bool:
-    """Whether the findings went, and no safe fix brought an error or warning."""
+def _moved(stops: Stops, fixes: Iterable[Fix]) -> Stops:
+    edits = edits_by_path(fixes)
+
+    def moved(path: str, offset: int) -> int:
+        passed = (edit for edit in edits.get(path, ()) if edit.span.start < offset)
+        return offset + sum(len(edit.text) - min(edit.span.end, offset) + edit.span.start for edit in passed)
+
+    return {(path, code): moved(path, offset) for (path, code), offset in stops.items()}
+
+
+def _faults(report: Report, stops: Stops) -> Counter[tuple[str, str]]:
+    findings = _short_of(stops, (*report.findings, *report.hidden))
+    return Counter((each.path, each.rule.code) for each in findings if each.is_loud)
+
+
+def _is_sound(before: Report, after: Report, fixed: _Candidates) -> bool:
+    """Whether the findings went, and no safe fix brought an error or warning. Neither report omits any."""
     codes = {finding.rule.code for finding, _ in fixed}
-    left = sum(finding.rule.code in codes for finding in after.findings)
-    if left > sum(finding.rule.code in codes for finding in before.findings) - len(fixed):
+    # A check that stopped reads further once its first findings are fixed, and what it finds there is not new.
+    # Any other fix has no such excuse.
+    stops = before.stops if codes <= {code for _, code in before.stops} else {}
+    moved = _moved(stops, (fix for _, fix in fixed))
+    left = sum(finding.rule.code in codes for finding in _short_of(moved, after.findings))
+    if left > sum(finding.rule.code in codes for finding in _short_of(stops, before.findings)) - len(fixed):
         return False
     if after.is_critical and not before.is_critical:
         return False
-    return all(fix.safety is not Safety.SAFE for _, fix in fixed) or not _faults(after) - _faults(before)
+    if before.snapshot.entry.document.frontmatter.entries and not after.snapshot.entry.document.frontmatter.entries:
+        return False  # it grew past its limit, so its findings went unread
+    is_promised = any(fix.safety is Safety.SAFE for _, fix in fixed)
+    return not is_promised or not _faults(after, moved) - _faults(before, stops)
 
 
-def _independent(report: Report, allowed: Collection[Safety]) -> list[tuple[Finding, Fix]]:
-    """The first allowed fix of each finding, as far as they do not touch."""
-    chosen: list[tuple[Finding, Fix]] = []
-    taken: list[Edit] = []
-    for finding in report.findings:
-        fix = next((fix for fix in finding.fixes() if fix.safety in allowed), None)
-        files = [report.snapshot.file(edit.path) for edit in fix.edits] if fix else []
-        if not fix or any(not file or file.encoding != "UTF-8" or file.problem for file in files):
-            continue
-        if not any(
-            edit.path == other.path and edit.span.start <= other.span.end and other.span.start <= edit.span.end
-            for edit in fix.edits
-            for other in taken
-        ):
+def _offered(report: Report, whole: Report, safety: Safety) -> Iterator[tuple[Finding, Fix]]:
+    """The first fix of each finding. A guess is slow to make, so the omitted findings wait for a later round."""
+    fixable = set()
+    for at, finding in enumerate(whole.findings):
+        is_listed = at < len(report.findings)
+        if is_listed or (safety is Safety.SAFE and finding.rule.code in fixable):
+            fix = next((fix for fix in finding.fixes() if fix.safety is safety and is_writable(fix)), None)
+            files = [report.snapshot.file(edit.path) for edit in fix.edits] if fix else []
+            if fix and all(file and file.encoding == "UTF-8" and not file.problem for file in files):
+                fixable.add(finding.rule.code)
+                yield finding, fix
+
+
+def _clashes(taken: list[Span], span: Span) -> bool:
+    """Two replacements may lie end to end. An insertion beside another edit has no sure place."""
+    at = bisect_left(taken, span)
+    return any(
+        max(span.start, other.start) < min(span.end, other.end) + (span.start == span.end or other.start == other.end)
+        for other in taken[max(0, at - 1) : at + 1]
+    )
+
+
+def _independent(offered: Iterable[tuple[Finding, Fix]]) -> _Candidates:
+    chosen = []
+    taken: dict[str, list[Span]] = defaultdict(list)
+    for finding, fix in offered:
+        if not any(_clashes(taken[edit.path], edit.span) for edit in fix.edits):
             chosen.append((finding, fix))
-            taken += fix.edits
+            for edit in fix.edits:
+                taken[edit.path].insert(bisect_left(taken[edit.path], edit.span), edit.span)
     return chosen
 
 
-def _sound_part(
-    report: Report, config: Config, candidates: list[tuple[Finding, Fix]]
-) -> tuple[Report, list[Fix]] | None:
-    """All of the fixes if they hold together; else the first half, quarter and so on that does."""
-    if not candidates:
-        return None
-    after = audit(applied(report.snapshot, *(fix for _, fix in candidates)), config)
-    if _is_sound(report, after, candidates):
-        return after, [fix for _, fix in candidates]
+def _parts(candidates: _Candidates) -> list[_Candidates]:
+    """By rule first, so that many bad fixes of one rule cannot use up the trials."""
+    by_rule: dict[str, _Candidates] = {}
+    for candidate in candidates:
+        by_rule.setdefault(candidate[0].rule.code, []).append(candidate)
+    if len(by_rule) > 1:
+        return list(by_rule.values())
     half = len(candidates) // 2
-    if not half:
+    return [candidates[:half], candidates[half:]] if half else []
+
+
+def _round(report: Report, trials: Trials, safety: Safety) -> tuple[Report, tuple[Fix, ...]] | None:
+    """All of the fixes if they hold together; else the first part, or part of a part, that does."""
+    if trials.is_spent:
         return None
-    return _sound_part(report, config, candidates[:half]) or _sound_part(report, config, candidates[half:])
+    whole = with_omitted(report, trials.config)
+    pending = deque(filter(None, [_independent(_offered(report, whole, safety))]))
+    while pending and not trials.is_spent:
+        candidates = pending.popleft()
+        fixes = tuple(fix for _, fix in candidates)
+        after = trials.audit(report.snapshot, applied(report.snapshot, *fixes))
+        if _is_sound(whole, with_omitted(after, trials.config), candidates):
+            return after, fixes
+        pending += _parts(candidates)
+    return None
 
 
 def fix_all(report: Report, config: Config, *, unsafe: bool = False) -> Fixed:
-    """Apply fixes until none is left. Each round is audited, and kept only if it did what it promised."""
-    rounds = []
+    """Apply fixes until none is left, or the trials are spent. A round is kept only if it did what it promised."""
+    trials, rounds = Trials(config), []
     for _ in range(_MOST_ROUNDS):
-        step = _sound_part(report, config, _independent(report, (Safety.SAFE,)))
-        if not step and unsafe:
-            step = _sound_part(report, config, _independent(report, (Safety.UNSAFE,)))
+        step = _round(report, trials, Safety.SAFE) or (_round(report, trials, Safety.UNSAFE) if unsafe else None)
         if not step:
             break
         report = step[0]
-        rounds.append(tuple(step[1]))
+        rounds.append(step[1])
     return Fixed(report, tuple(rounds))
-
-
-def net_edits(old: Snapshot, new: Snapshot) -> tuple[Edit, ...]:
-    """Whole-line edits that turn one snapshot's texts into the other's."""
-    edits = []
-    for after in (new.entry, *new.bundle.files.values()):
-        before = old.file(after.path)
-        if before and before.text is not None and after.text is not None and before.text != after.text:
-            old_lines, new_lines = split_lines(before.text), split_lines(after.text)
-            starts = [*before.lines.starts, len(before.text)]
-            for tag, first, last, new_first, new_last in SequenceMatcher(None, old_lines, new_lines).get_opcodes():
-                if tag != "equal":
-                    edits.append(
-                        Edit(Span(starts[first], starts[last]), "".join(new_lines[new_first:new_last]), after.path)
-                    )
-    return tuple(edits)

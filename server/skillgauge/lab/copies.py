@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from skillgauge.editing.fixing import net_edits
+from skillgauge.editing.line_diff import net_edits
 from skillgauge.lab.control import LabError
 from skillgauge.model.snapshot import ENTRY, Bundle, File, Snapshot
 from skillgauge.project.decoding import decode

@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from skillgauge.editing.fixing import net_edits
+from skillgauge.editing.line_diff import net_edits
 from skillgauge.lab.control import CallError, Cancelled, Control, LabError
 from skillgauge.lab.models import Choice, Model, model_of, seconds, with_environment
 from skillgauge.lab.optimization.objectives import Composite

@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
-from skillgauge.editing.fixing import fix_all, gain, net_edits
-from skillgauge.editing.suppressing import suppressions_of
+from skillgauge.audit.run import audit
+from skillgauge.editing.fixing import fix_all
+from skillgauge.editing.line_diff import net_edits
+from skillgauge.editing.offering import offers
 from skillgauge.lsp.open_skill import OpenSkill
 from skillgauge.lsp.publishing import SOURCE
 from skillgauge.lsp.server import Server
 from skillgauge.lsp.workspace_edits import workspace_edit
 from skillgauge.model.findings import Finding, Fix, Safety
+from skillgauge.model.report import on_scale
 from skillgauge.syntax.text import Span
 from skillgauge.views.escaping import visible
 
@@ -25,33 +28,33 @@ def _is_asked_for(kind: str, only: Sequence[str] | None) -> bool:
     )
 
 
-def _action(
-    server: Server, skill: OpenSkill, fix: Fix, kind: str, *, is_scored: bool = True
-) -> Iterator[types.CodeAction]:
+def _action(server: Server, skill: OpenSkill, fix: Fix, kind: str, gain: float) -> Iterator[types.CodeAction]:
     if edit := workspace_edit(skill, fix, server.client_capabilities):
-        points = gain(skill.report, skill.config, fix) if is_scored else 0
-        title = visible(fix.title) + (f" ({points:+.1f})" if points else "")
+        title = visible(fix.title) + (f" ({gain:+.1f})" if gain else "")
         yield types.CodeAction(title, kind, edit=edit, is_preferred=fix.safety is Safety.SAFE or None)
 
 
 def _quick_fixes(server: Server, skill: OpenSkill, path: str, findings: list[Finding]) -> Iterator[types.CodeAction]:
     places = skill.places(path)
-    offered = [(finding, fix, True) for finding in findings for fix in finding.fixes()]
-    offered += [
-        (finding, fix, False) for finding in findings for fix in suppressions_of(skill.report, skill.config, finding)
-    ]
-    seen = set()
-    for finding, fix, is_scored in offered:
-        if fix not in seen:
-            seen.add(fix)
-            for action in _action(server, skill, fix, QUICK_FIX, is_scored=is_scored):
-                severity = types.DiagnosticSeverity(finding.severity)
-                action.diagnostics = [
-                    types.Diagnostic(
-                        places.range(finding.span), visible(finding.message), severity, finding.rule.code, source=SOURCE
-                    )
-                ]
-                yield action
+    for finding, fix, gain in offers(skill.report, skill.config, findings):
+        for action in _action(server, skill, fix, QUICK_FIX, gain):
+            severity = types.DiagnosticSeverity(finding.severity)
+            action.diagnostics = [
+                types.Diagnostic(
+                    places.range(finding.span), visible(finding.message), severity, finding.rule.code, source=SOURCE
+                )
+            ]
+            yield action
+
+
+def _fix_all(server: Server, skill: OpenSkill) -> Iterator[types.CodeAction]:
+    report = skill.report
+    after = fix_all(report, skill.config).report
+    if edits := net_edits(report.snapshot, after.snapshot):
+        # An edit makes a stored review stale, so the estimates are compared.
+        before = audit(report.snapshot, skill.config) if report.stored.items else report
+        fix = Fix("Apply all safe fixes", Safety.UNSAFE, edits)
+        yield from _action(server, skill, fix, FIX_ALL, on_scale(after.points - before.points))
 
 
 def _findings_at(skill: OpenSkill, path: str, span: Span) -> list[Finding]:
@@ -87,7 +90,5 @@ def register(server: Server) -> None:
         # Editors ask on every move of the cursor, and show fix all only when the user asks.
         is_idle = not only and params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
         if _is_asked_for(FIX_ALL.value, only) and not is_idle:
-            fixed = fix_all(skill.report, skill.config)
-            if edits := net_edits(skill.report.snapshot, fixed.report.snapshot):
-                actions += _action(server, skill, Fix("Apply all safe fixes", Safety.UNSAFE, edits), FIX_ALL)
+            actions += _fix_all(server, skill)
         return actions
