@@ -56,6 +56,12 @@ def test_findings_past_the_limit_are_fixed_in_a_few_audits(audits, text, code, m
     assert len(audits) <= most
 
 
+def test_findings_in_more_files_than_one_audit_reads_are_fixed(audits):
+    files = {**FILES, **{f"references/p{number}.md": "Read [a](A.md).\n\n" * 50 for number in range(20)}}
+    assert flagged(fix_all(report_of(skill_text(), files), CONFIG).report, "path-case") == []
+    assert len(audits) <= 2
+
+
 def test_a_fault_that_the_fixes_uncover_is_not_blamed_on_them():
     after = fix_all(report_of(skill_text(MISCASED * 200 + "Read [b](gone.md)."), FILES), CONFIG).report
     assert flagged(after) == [("dead-link", "error", "gone.md")]

@@ -75,7 +75,7 @@ def _run(check: CheckFunction, skill: Skill, found: _Found) -> None:
     if len(findings) < limits.FINDINGS_PER_CHECK:
         found.findings += findings
         return
-    found.stops |= _stops(check, findings)
+    found.stops |= _stops(check, skill.bundle, findings)
     # The first of each rule and severity, so that many slight findings cannot crowd out a grave one.
     seen: Counter[tuple[str, Severity]] = Counter()
     for finding in findings:
@@ -84,13 +84,16 @@ def _run(check: CheckFunction, skill: Skill, found: _Found) -> None:
         (found.findings if is_kept else found.omitted).append(finding)
 
 
-def _stops(check: CheckFunction, findings: list[Finding]) -> dict[tuple[str, str], int]:
-    """A check with just the limit of findings in a file may have stopped there, for any rule of its module."""
+def _stops(check: CheckFunction, bundle: Bundle, findings: list[Finding]) -> dict[tuple[str, str], int]:
+    """Where a check with many findings may have stopped, for any rule of its module."""
     ends: dict[str, list[int]] = {}
     for finding in findings:
         ends.setdefault(finding.path, []).append(max(finding.span.end, finding.span.start + 1))
     codes = [rule.code for rule in vars(sys.modules[check.__module__]).values() if isinstance(rule, Rule)]
     full = {path: max(own) for path, own in ends.items() if len(own) == limits.FINDINGS_PER_CHECK}
+    if ENTRY not in ends:  # it goes through the other files in order
+        last = max(ends)
+        full |= {file.path: 0 for file in bundle.own_files if file.is_markdown and file.path > last}
     return {(path, code): end for path, end in full.items() for code in codes}
 
 

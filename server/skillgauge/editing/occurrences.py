@@ -11,6 +11,7 @@ from skillgauge.facts.references import Reference, Resolver, Status, references,
 from skillgauge.facts.skill import Skill
 from skillgauge.model.config import Config
 from skillgauge.model.snapshot import Bundle, File, Snapshot
+from skillgauge.syntax import limits
 from skillgauge.syntax.blocks import Chunk, Kind
 from skillgauge.syntax.inline import inlines
 from skillgauge.syntax.memo import derived
@@ -24,7 +25,6 @@ _SURELY_A_FILE = re.compile(r"-|\.(?:py|sh|md)$")
 _JOINS_A_PATH = re.compile(r"""(?:\s/\s++|\bjoin\([^\n]*, ?|\bwith_name\()["']$""")
 _FOLDERS_BEFORE = re.compile(r"""(?:[\w./~@+${}<>%-]|["'](?=/))*/\Z""")
 _LONGEST_SCRIPT = 500_000
-_LONGEST_PATH = 4096
 _STRETCH = 64
 
 
@@ -231,7 +231,7 @@ def _with_labels(chunk: Chunk, found: list[Reference]) -> list[Reference]:
     for inline in inlines(chunk).values():
         for link in inline.links:
             # Images nest, so the labels together can be far longer than the text.
-            label = link.label.of(chunk.text) if link.label.end - link.label.start <= _LONGEST_PATH else ""
+            label = link.label.of(chunk.text) if link.label.end - link.label.start <= limits.PATH_LENGTH else ""
             name = label.strip("`* ")
             start = link.label.start + label.find(name)
             span, target = Span(start, start + len(name)), targets.get(link.target.start)
