@@ -25,6 +25,18 @@ _NOT_A_STEP = re.compile(r"(?:-|\bthe |\ba |\bat |\byour |\bits |['\"“‘/]|�
 _LISTS_THINGS = re.compile(r"\b(?:covers?|supports?|includ\w++|handles?|such as)\b|支持|包括|涵盖", re.IGNORECASE)
 
 
+class Scope(NamedTuple):
+    """What a description is for, and not for. Comparing skills needs no more, and the rest costs twice as much."""
+
+    text: str  # composed and on one line; empty when all of it is still to be written
+    extra: str  # when_to_use
+    boundary: str
+    claims: list[tuple[str, str, set[str]]]  # each sentence, the same without what it rules out, and its phrase lists
+    positive: str  # all that it is for, in lower case
+    words: list[str]  # of that
+    terms: frozenset[str]
+
+
 class Description(NamedTuple):
     text: str  # composed and on one line
     language: str
@@ -63,26 +75,34 @@ def _step_count(sentence: str, lexicon: Lexicon, is_trigger: bool) -> int:
 
 
 @derived
-def description_of(frontmatter: Frontmatter, rubric: Rubric) -> Description:
+def scope_of(frontmatter: Frontmatter, rubric: Rubric) -> Scope:
     lexicon = rubric.lexicon
     text = composed(" ".join(frontmatter.string("description").split()))
     extra = composed(" ".join(frontmatter.string("when_to_use").split()))
-    listed = text[:4000]
-    finished = [sentence for span in split_sentences(listed) if MARKER not in (sentence := span.of(listed))]
-    trigger = "when_to_use" if extra and MARKER not in extra else ""
-    situation = boundary = ""
-    positive, workflow = [extra[:2000]], []
-    steps = arrows = 0
-    in_trigger = False
-    for sentence in finished:
-        tags = lexicon.tags_in(sentence)
-        said = sentence
+    listed, boundary, claims = text[:4000], "", []
+    for sentence in (span.of(listed) for span in split_sentences(listed)):
+        if MARKER in sentence:
+            continue
+        tags, said = lexicon.tags_in(sentence), sentence
         if "exclusion" in tags and (excluded := lexicon.find("exclusion", sentence)):
             boundary = boundary or sentence[excluded[0].start :].strip()
             # "Do not use when ..." says nothing of when to use it; a new clause may.
             later = re.split(r"[;；]|, (?=(?:but |only )?use\b)", sentence[excluded[0].start :], maxsplit=1)[1:]
             said = " ".join([sentence[: excluded[0].start], *later])
-        positive.append(said)
+        claims.append((sentence, said, tags))
+    positive = _without_keyword_lists(folded(" ".join([extra[:2000], *(said for _, said, _ in claims)])), lexicon)
+    words = words_of(positive)
+    return Scope(text if claims else "", extra, boundary, claims, positive, words, _terms(positive, words, lexicon))
+
+
+@derived
+def description_of(frontmatter: Frontmatter, rubric: Rubric) -> Description:
+    lexicon, scope = rubric.lexicon, scope_of(frontmatter, rubric)
+    trigger = "when_to_use" if scope.extra and MARKER not in scope.extra else ""
+    situation, workflow = "", []
+    steps = arrows = 0
+    in_trigger = False
+    for sentence, said, tags in scope.claims:
         cues = lexicon.find("trigger", said) if "trigger" in tags else []
         if cues or _OPENS_WITH_WHEN.match(said.lower()):
             trigger = trigger or said[cues[0].start if cues and said.isascii() else 0 :].strip()
@@ -101,26 +121,22 @@ def description_of(frontmatter: Frontmatter, rubric: Rubric) -> Description:
         # "A, then B, then C" has a step before its first marker.
         steps += count + bool(count > 1 and not steps and _OPENS_WITHOUT_MARKER.match(said))
         arrows = max(arrows, chain)
-    lower = _without_keyword_lists(folded(" ".join(positive)), lexicon)
-    words = words_of(lower)
-    whole = folded(" ".join(finished))
-    language = language_of(whole, words_of(whole), lexicon) or ("en" if len(words) < 12 or trigger else "other")
-    terms = _terms(lower, words, lexicon)
-    phrasings = {
-        own for part in _LIST_BREAK.split(lower.replace(". ", ";")) if (own := _terms(part, words_of(part), lexicon))
-    }
+    whole = folded(" ".join([sentence for sentence, _, _ in scope.claims]))
+    language = language_of(whole, words_of(whole), lexicon) or ("en" if len(scope.words) < 12 or trigger else "other")
+    parts = _LIST_BREAK.split(scope.positive.replace(". ", ";"))
+    phrasings = {own for part in parts if (own := _terms(part, words_of(part), lexicon))}
     return Description(
-        text if finished else "",
+        scope.text,
         language,
         trigger,
         situation,
-        boundary,
+        scope.boundary,
         tuple(workflow),
         steps,
         arrows,
         len(phrasings),
-        terms,
-        len(text.split()),
+        scope.terms,
+        len(frontmatter.string("description").split()),
     )
 
 

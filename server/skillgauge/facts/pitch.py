@@ -5,12 +5,11 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from skillgauge.facts.description import description_of
+from skillgauge.facts.description import scope_of
 from skillgauge.facts.language import han_pairs
 from skillgauge.model.lexicon import folded, words_of
 from skillgauge.model.rubric import Rubric
 from skillgauge.syntax.frontmatter import Frontmatter
-from skillgauge.syntax.text import composed
 
 _LONGEST = 2000  # characters; no host lists more
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ations?|ions?|ating|ing|ated|ates?|ed|ers?|ies|es|(?<!s)s|e|y)$")
@@ -37,9 +36,8 @@ def stem(word: str) -> str:
 
 
 def pitch_of(frontmatter: Frontmatter, name: str, rubric: Rubric) -> Pitch:
-    description, lists = description_of(frontmatter, rubric), rubric.lexicon.lists
-    extra = composed(" ".join(frontmatter.string("when_to_use").split()))
-    text = f"{description.text} {extra}".strip()[:_LONGEST]
+    description, lists = scope_of(frontmatter, rubric), rubric.lexicon.lists
+    text = f"{description.text} {description.extra}".strip()[:_LONGEST]
     claimed = text.replace(description.boundary, " ") if description.boundary else text
     words = words_of(folded(claimed))
     # "Go", "S3" and "v2" are too short to count as terms elsewhere, and are what tells two skills apart.

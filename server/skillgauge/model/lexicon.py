@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
+from skillgauge.syntax.inline import CODE_MASK
 from skillgauge.syntax.text import Span
 
 GAP = "…"
 _WORD = re.compile(r"[a-z0-9\xdf-\xf6\xf8-\u024f\u1e00-\u1eff]++(?:(?:'|\.(?=g\b))[a-z]++)?|[:\ue000]")
+_SPACES = bytes(code if code > 127 or _WORD.match(chr(code)) else ord(" ") for code in range(256))
 _WORD_GAP = r"(?: \S++){0,6}? "
 _Phrases = dict[str, list[tuple[str, str, str]]]  # a list's name, and what stands before and after the gap
 
@@ -22,7 +24,10 @@ def folded(text: str) -> str:
 
 def words_of(lower: str) -> list[str]:
     """The words in Latin script. A colon and each masked character of code count as words."""
-    return _WORD.findall(lower)
+    if "'" in lower or ".g" in lower or not (lower.isascii() or lower.replace(CODE_MASK, "").isascii()):
+        return _WORD.findall(lower)
+    # The same in half the time.
+    return lower.encode().translate(_SPACES).decode().replace(":", " : ").replace(CODE_MASK, f" {CODE_MASK} ").split()
 
 
 def _is_spaced(phrase: str) -> bool:
