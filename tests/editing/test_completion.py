@@ -102,3 +102,10 @@ def test_variables_are_the_target_hosts():
 )
 def test_typing_ordinary_text_opens_no_list(body):
     assert not offered(skill_text(body), is_asked=False)
+
+
+def test_a_name_that_is_not_utf8_is_not_offered():
+    text = skill_text("Read [a](references/")
+    snapshot = snapshot_of(text, {"references/a.md": "", "references/b\udce9.md": ""})
+    found = choices(Scope(snapshot, config_of()), snapshot.entry, text.index("references/") + len("references/"))
+    assert [each.label for each in found] == ["references/a.md"]

@@ -7,12 +7,11 @@ from skillgauge.editing.occurrences import Scope
 from skillgauge.model.edits import edited
 from skillgauge.model.findings import Edit
 from skillgauge.syntax.document import Document
-from skillgauge.syntax.headings import Heading, anchor_key, anchors, headings
+from skillgauge.syntax.headings import OWN_ANCHOR, Heading, anchor_key, anchors, headings
 from skillgauge.syntax.memo import derived
 from skillgauge.syntax.text import Span, composed
 
 _LINE = re.compile(r"L(\d{1,7})(?:-L?\d++)?")
-_OWN_ANCHOR = re.compile(r"""\b(?:id|name)\s*+=\s*+["']([^"'<>]++)["']|\{:? ?#([\w-]++) ?\}""")
 
 
 @derived
@@ -30,7 +29,7 @@ def heading_of(document: Document, anchor: str) -> Heading | None:
 @derived
 def _own_places(document: Document) -> dict[str, Span]:
     """The first of each anchor that the author set."""
-    spans = [Span(*match.span(1 if match[1] else 2)) for match in _OWN_ANCHOR.finditer(document.text)]
+    spans = [Span(*match.span(1 if match[1] else 2)) for match in OWN_ANCHOR.finditer(document.text)]
     return {span.of(document.text): span for span in reversed(spans)}
 
 

@@ -168,6 +168,7 @@ def _paths(scope: Scope, file: File, mention: Mention, offset: int) -> Iterator[
         folder = dirname(file.path) if is_link else ""
     span = _through_word(text, mention.span.start, offset)
     stem = mention.path[len(typed) :].lower()
+    paths = [path for path in paths if path.encode(errors="replace").decode() == path]  # a name may not be UTF-8
     listed = {path: typed + relative(path, folder) for path in paths if path != file.path and "/." not in f"/{path}"}
     for path in sorted(listed, key=lambda path: (stem not in path.lower(), listed[path].count("/"), path)):
         is_folder = path in bundle.folders

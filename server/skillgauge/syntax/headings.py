@@ -12,7 +12,7 @@ from skillgauge.syntax.text import Span, composed, without_entities
 
 _LINK = re.compile(r"\[([^\[\]]*+)\]\([^()]*+\)")
 _TAG_OUTSIDE_CODE = re.compile(r"(`[^`]*+`)|</?[a-zA-Z][^<>]*+>|\{:? ?#[\w-]++ ?\}")
-_OWN_ANCHOR = re.compile(r"""\b(?:id|name)\s*+=\s*+["']([^"'<>]++)["']|\{:? ?#([\w-]++) ?\}""")
+OWN_ANCHOR = re.compile(r"""\b(?:id|name)\s*+=\s*+["']([^"'<>]++)["']|\{:? ?#([\w-]++) ?\}""")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]++")
 _ROUGH_HEADING = re.compile(r"\n#{1,6} ([^\n]*+)")
 _ROUGH_FENCE = re.compile(r"\n(```++|~~~++)[^\n]*+(?>\n(?!\1)[^\n]*+)*+(?:\n\1)?")
@@ -44,7 +44,7 @@ def _titles(chunk: Chunk) -> tuple[str, ...]:
 def _own_anchors(chunk: Chunk) -> list[str]:
     if "<" not in chunk.text and "{" not in chunk.text:
         return []
-    return [match[1] or match[2] for match in _OWN_ANCHOR.finditer(chunk.text)]
+    return [match[1] or match[2] for match in OWN_ANCHOR.finditer(chunk.text)]
 
 
 @derived

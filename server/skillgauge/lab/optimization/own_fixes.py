@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from skillgauge.editing.extracting import extracting
-from skillgauge.editing.fixing import applied
+from skillgauge.editing.fixing import applied, is_writable
 from skillgauge.editing.occurrences import Scope
 from skillgauge.editing.slimming import suggestions
 from skillgauge.lab.control import Control
@@ -45,7 +45,8 @@ def _apart(fix: Fix, others: Collection[Fix]) -> bool:
 def _rule_steps(version: Version) -> Iterator[_Step]:
     groups: dict[tuple[str, str], dict[Fix, Finding]] = {}
     for finding in version.report.findings:
-        fix = next((fix for fix in finding.fixes() if fix.safety is not Safety.SCAFFOLD and fix.edits), None)
+        fixes = filter(is_writable, finding.fixes())
+        fix = next((fix for fix in fixes if fix.safety is not Safety.SCAFFOLD and fix.edits), None)
         if fix and _apart(fix, group := groups.setdefault((finding.rule.code, finding.path), {})):
             group[fix] = finding
     for (code, path), group in groups.items():
