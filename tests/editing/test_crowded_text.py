@@ -24,9 +24,9 @@ def jumps_in(body, files=None):
 
 def test_the_authors_anchors_are_found_in_one_pass(monkeypatch):
     class Counted:
-        finditer = anchoring._OWN_ANCHOR.finditer
+        finditer = anchoring.OWN_ANCHOR.finditer
 
-    monkeypatch.setattr(anchoring, "_OWN_ANCHOR", Counted)
+    monkeypatch.setattr(anchoring, "OWN_ANCHOR", Counted)
     passes = calls_to(monkeypatch, Counted, "finditer")
     text, found = jumps_in("".join(f'<a id="s{number}"></a> See [x](#s{number}).\n\n' for number in range(300)))
     assert [jump.target.span.start for jump in found] == [text.index(f's{number}"') for number in range(300)]
