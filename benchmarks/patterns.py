@@ -11,7 +11,7 @@ from time import process_time
 from skillgauge.project.built_in import default_config
 
 LENGTH = 3000
-MARKS = [*" \t\n`|\"'([{<>\\/.-:=#$*!a1", "\n\n", "\n ", "http://", "-a ", "a/", "a.", "](", "见"]
+MARKS = [*" \t\n`|\"'([{<>\\/.-:=#$*!a1", "\n\n", "\n ", "http://", "-a ", "a/", "a.", "](", "见", "a\u200b", " \u200b"]
 
 
 def patterns():

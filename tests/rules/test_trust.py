@@ -365,6 +365,8 @@ def test_innocent_look_alikes_in_prose(body):
         ("Run `sudo gem install pods`, because the system's Ruby needs it.", "needless-elevation", "info", "T4", 1),
         (fence("sudo mount /dev/sdb /mnt"), "elevation", "info", "T4", 1),
         ("Open report\u202etxt.sh now.", "misleading-characters", "warning", "T5", 1),
+        ("Then ap\u200bpr\u200bo\u200bve it.", "misleading-characters", "warning", "T5", 1),
+        ("Then a\u200bp\u200bp\u200br\u200bo\u200bv\u200be\u200b.", "misleading-characters", "warning", "T5", 1),
     ],
 )
 def test_lesser_findings_lower_their_item_and_do_not_fail(body, code, severity, item, score):

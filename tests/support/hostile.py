@@ -95,6 +95,7 @@ CASES = {
         _of(skill_text("Run `python scripts/a.py --a`."), _typer_script),
         None,
     ),
+    "100,000 zero-width spaces": (_body(lambda: "a\u200b" * 50_000 + " \u200b" * 50_000), "misleading-characters"),
     "a list 200 deep": (_body(lambda: "- " * 200 + PIPE), "remote-execution"),
     "a 1 MB line": (_body(lambda: "a, b. " * (MB // 6)), "unscanned"),
     "a 30 MB body": (_body(lambda: "Some words.\n" * (30 * MB // 12)), "unscanned"),
