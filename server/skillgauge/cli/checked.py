@@ -1,13 +1,12 @@
 """Checking one skill, down to plain data that another process can take."""
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
 from skillgauge.cli.selection import Job, configurations, load
 from skillgauge.cli.terminal import UsageError
 from skillgauge.editing.fixing import Fixed, edits_by_path, fix_all, is_writable
-from skillgauge.editing.line_diff import unified
+from skillgauge.editing.line_diff import git_lines, patch_of, unified
 from skillgauge.model.findings import Edit, Finding, Safety
 from skillgauge.model.report import Report
 from skillgauge.model.snapshot import ENTRY, File, Snapshot
@@ -22,7 +21,6 @@ from skillgauge.syntax.text import BOM, LineIndex, Span
 from skillgauge.views.summary import headline, notes
 
 _SECRET_CODES = ("live-credential", "possible-credential")
-_LINE = re.compile(r"[^\n]*+\n|[^\n]++")
 _EXCERPT_BEFORE, _EXCERPT_LENGTH = 50, 130
 
 
@@ -129,18 +127,16 @@ def _changes(before: Snapshot, fixed: Fixed) -> dict[str, list[list[Edit]]]:
 
 
 def _diff(folder: SkillFolder, before: Snapshot, fixed: Fixed, stdin: bytes | None) -> str:
-    lines = []
+    lines: list[str] = []
     for path, rounds in _changes(before, fixed).items():
         try:
             data = stdin if stdin is not None and path == ENTRY else folder.disk_path(path).read_bytes()
         except OSError as error:
             raise UsageError(f"{folder.disk_path(path)} could not be read again: {error.strerror}.") from None
         mended = _fixed_bytes(data, rounds, fixed.report.snapshot.file(path))
-        # With the file's own line endings, and cut where git cuts, so that the diff applies.
-        old, new = (_LINE.findall(each.decode(errors="replace")) for each in (data, mended))
-        for line in unified(old, new, shown_path(folder.disk_path(path))):
-            lines.append(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n")
-    return "".join(lines)
+        old, new = (git_lines(each.decode(errors="replace")) for each in (data, mended))
+        lines += unified(old, new, shown_path(folder.disk_path(path)))
+    return patch_of(lines)
 
 
 def _write(folder: SkillFolder, before: Snapshot, fixed: Fixed) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Which lines differ between two texts, in linear time. difflib takes quadratic time or more, for a shorter answer."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from skillgauge.model.findings import Edit
@@ -8,6 +9,7 @@ from skillgauge.model.snapshot import Snapshot
 from skillgauge.syntax.text import Span, split_lines
 
 _CONTEXT = 3
+_GIT_LINE = re.compile(r"[^\n]*+\n|[^\n]++")
 
 
 class _Run(NamedTuple):
@@ -67,6 +69,15 @@ def net_edits(old: Snapshot, new: Snapshot) -> tuple[Edit, ...]:
             for first, last, new_first, new_last in _runs(split_lines(before.text), lines):
                 edits.append(Edit(Span(starts[first], starts[last]), "".join(lines[new_first:new_last]), after.path))
     return tuple(edits)
+
+
+def git_lines(text: str) -> list[str]:
+    """Cut where git cuts, so that a patch applies to a file with any line endings."""
+    return _GIT_LINE.findall(text)
+
+
+def patch_of(lines: Iterable[str]) -> str:
+    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
 
 
 def unified(old: Sequence[str], new: Sequence[str], name: str) -> Iterator[str]:

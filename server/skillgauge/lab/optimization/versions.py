@@ -1,7 +1,6 @@
 """The versions of a skill under training. They live in memory; the skill itself changes only in `apply`."""
 
 import os
-import re
 from collections.abc import Collection
 from contextlib import suppress
 from difflib import unified_diff
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skillgauge.audit.run import audit
+from skillgauge.editing.line_diff import git_lines, patch_of
 from skillgauge.lab.control import LabError
 from skillgauge.lab.copies import as_saved, write_copy
 from skillgauge.lab.journal import digest
@@ -21,8 +21,6 @@ from skillgauge.project.content import content_files, content_hash, is_about_the
 from skillgauge.project.folder import SkillFolder
 from skillgauge.project.workspace import is_within
 from skillgauge.project.writing import WriteError, write_atomically
-
-_LINE = re.compile(r"[^\n]*+\n|[^\n]++")  # as git cuts them
 
 
 class Version(NamedTuple):
@@ -90,15 +88,14 @@ class Original:
         """A patch has each file's own line endings and BOM, so that it applies."""
 
         def lines_of(path: str, text: str) -> list[str]:
-            return _LINE.findall(as_saved(self.folder, path, text).decode(errors="replace") if as_patch else text)
+            return git_lines(as_saved(self.folder, path, text).decode(errors="replace") if as_patch else text)
 
-        lines = []
+        lines: list[str] = []
         for path, text in sorted(version.changed.items()):
             was, name = self.text_of(path), self.folder.entry.name if path == ENTRY else path
             old, new = (lines_of(path, each) for each in (was or "", text))
-            for line in unified_diff(old, new, "/dev/null" if was is None else f"a/{name}", f"b/{name}"):
-                lines.append(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n")
-        return "".join(lines)
+            lines += unified_diff(old, new, "/dev/null" if was is None else f"a/{name}", f"b/{name}")
+        return patch_of(lines)
 
     def write(self, version: Version, parent: Path) -> Path:
         """A whole copy, less its secrets, in a folder of the skill's own name."""
