@@ -40,5 +40,6 @@ fuzz: $(READY)
 	$(BIN)/pip install --quiet --disable-pip-version-check atheris
 	$(BIN)/python -m tests.fuzz.run
 	$(BIN)/python -m benchmarks.patterns
+	$(BIN)/python -m benchmarks.growth
 
 include $(wildcard make/*.mk)
