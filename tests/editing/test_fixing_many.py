@@ -30,24 +30,23 @@ def broken_keys(count):
 
 def with_fixes(report, code, text_of):
     """As if the rule's safe fix wrote this text."""
-    findings = [
-        each._replace(fixes=lambda each=each: [replacing("Bad", Safety.SAFE, each.span, text_of(each))])
-        if each.rule.code == code
-        else each
-        for each in report.findings
-    ]
-    return replace(report, findings=tuple(findings))
+
+    def spoilt(finding):
+        fix = replacing("Bad", Safety.SAFE, finding.span, text_of(finding))
+        return finding._replace(fixes=lambda: [fix]) if finding.rule.code == code else finding
+
+    return replace(report, findings=tuple(map(spoilt, report.findings)), omitted=tuple(map(spoilt, report.omitted)))
 
 
 @pytest.mark.parametrize(
     ("text", "code", "most"),
     [
         (skill_text(MISCASED * 201), "path-case", 2),
-        (skill_text(MISCASED * 650), "path-case", 4),
+        (skill_text(MISCASED * 3200), "path-case", 4),
         (skill_text(keys=broken_keys(201)), "invalid-yaml", 1),
         (skill_text(keys="license: MIT\n" * 900), "duplicate-key", 1),
     ],
-    ids=["201 links", "650 links", "201 values", "900 keys"],
+    ids=["201 links", "3,200 links", "201 values", "900 keys"],
 )
 def test_findings_past_the_limit_are_fixed_in_a_few_audits(audits, text, code, most):
     before = report_of(text, FILES)
@@ -56,13 +55,19 @@ def test_findings_past_the_limit_are_fixed_in_a_few_audits(audits, text, code, m
     assert len(audits) <= most
 
 
+def test_dead_anchors_past_their_limit_are_fixed_though_a_dead_link_follows():
+    before = report_of(skill_text("## Set up\n\n" + "See [a](#set-ups).\n" * 250 + "\nRead [b](gone.md)."))
+    assert flagged(fix_all(before, CONFIG, unsafe=True).report) == [("dead-link", "error", "gone.md")]
+
+
 def test_findings_in_more_files_than_one_audit_reads_are_fixed(audits):
     files = {**FILES, **{f"references/p{number}.md": "Read [a](A.md).\n\n" * 50 for number in range(20)}}
     assert flagged(fix_all(report_of(skill_text(), files), CONFIG).report, "path-case") == []
     assert len(audits) <= 2
 
 
-def test_a_fault_that_the_fixes_uncover_is_not_blamed_on_them():
+def test_a_fault_that_the_fixes_uncover_is_not_blamed_on_them(monkeypatch):
+    monkeypatch.setattr(limits, "DOUBTFUL_REFERENCES", 200)
     after = fix_all(report_of(skill_text(MISCASED * 200 + "Read [b](gone.md)."), FILES), CONFIG).report
     assert flagged(after) == [("dead-link", "error", "gone.md")]
 

@@ -72,6 +72,7 @@ CASES = {
     "200,000 `![`": (_body(lambda: "![" * 200_000), None),
     "80,000 code spans with paths": (_body(lambda: "`a/b` " * 80_000), None),
     "20,000 dead links": (_body(lambda: "".join(f"[a](gone-{n}.md)\n" for n in range(20_000))), "dead-link"),
+    "100,000 dead anchors": (_body(lambda: f"{'[a](#b) ' * 10}\n\n" * 10_000), "dead-anchor"),
     "25,000 list items": (_body(lambda: "".join(f"- Check item {n}.\n" for n in range(25_000))), "body-too-long"),
     "120,000 combining marks": (_body(lambda: "a" + "\u0301\u0316" * 60_000), None),
     "an entity of 5,000 digits": (

@@ -86,15 +86,16 @@ def _run(check: CheckFunction, skill: Skill, found: _Found) -> None:
 
 def _stops(check: CheckFunction, bundle: Bundle, findings: list[Finding]) -> dict[tuple[str, str], int]:
     """Where a check with many findings may have stopped, for any rule of its module."""
-    ends: dict[str, list[int]] = {}
+    ends: dict[tuple[str, str], list[int]] = {}  # by path and code; with no code, of all rules
     for finding in findings:
-        ends.setdefault(finding.path, []).append(max(finding.span.end, finding.span.start + 1))
+        for code in (finding.rule.code, ""):
+            ends.setdefault((finding.path, code), []).append(max(finding.span.end, finding.span.start + 1))
+    full = {key: max(own) for key, own in ends.items() if len(own) >= limits.FINDINGS_PER_CHECK}
+    if (ENTRY, "") not in ends:  # it goes through the other files in order
+        last, _ = max(ends)
+        full |= {(file.path, ""): 0 for file in bundle.own_files if file.is_markdown and file.path > last}
     codes = [rule.code for rule in vars(sys.modules[check.__module__]).values() if isinstance(rule, Rule)]
-    full = {path: max(own) for path, own in ends.items() if len(own) == limits.FINDINGS_PER_CHECK}
-    if ENTRY not in ends:  # it goes through the other files in order
-        last = max(ends)
-        full |= {file.path: 0 for file in bundle.own_files if file.is_markdown and file.path > last}
-    return {(path, code): end for path, end in full.items() for code in codes}
+    return {(path, code): full.get((path, code), end) for (path, own), end in full.items() if not own for code in codes}
 
 
 def _failure(part: str, error: Exception) -> Finding:

@@ -18,7 +18,7 @@ PATH_LENGTH = 4096  # Linux opens no longer one
 PROBES = 2_000  # paths beyond the listing that are always looked for
 FINDINGS_PER_CHECK = 200
 TRUST_MATCHES = 5_000  # in one file
-DOUBTFUL_REFERENCES = 3_000  # dead ones and anchors that are looked into, in one file
+DOUBTFUL_REFERENCES = 3_000  # dead, machine or backslashed paths that are looked into, in one file
 PARSED_BESIDE_ENTRY = 2 * MIB  # characters of other Markdown files that one check parses
 
 TOO_MANY_BLOCKS = f"holds more than {MARKDOWN_TOKENS:,} Markdown elements"

@@ -36,8 +36,9 @@ from skillgauge.model.spelling import nearest
 from skillgauge.rules.registry import check
 from skillgauge.rules.reliability.near_matches import near_match
 from skillgauge.rules.reliability.path_intent import Intent, intent_of
+from skillgauge.rules.reliability.reading import unscanned
 from skillgauge.syntax import limits
-from skillgauge.syntax.document import Document
+from skillgauge.syntax.document import Column, Document
 from skillgauge.syntax.headings import anchor_key, anchors, rough_anchors
 from skillgauge.syntax.memo import derived
 from skillgauge.syntax.mentions import LINK_FORMS
@@ -86,6 +87,7 @@ DEAD_ANCHOR = Rule(
     "Points to the nearest heading.",
 )
 _NOT_A_HEADING = re.compile(r"(?:L\d+(?:-L?\d+)?|top|readme|[:!/].*|.*[={<$].*)$", re.IGNORECASE)
+_References = tuple[Reference, ...]
 
 
 @check
@@ -154,45 +156,61 @@ class _Judged(NamedTuple):
 
 
 def _in_file(skill: Skill, file: File) -> Iterator[Finding]:
-    document, resolver = file.document, resolver_of(skill)
-    column = document.column(doubtful if file.path == ENTRY else doubtful_links, resolver, file.path)
-    checked: list[tuple[int, _Judged]] = []
+    column = file.document.column(doubtful if file.path == ENTRY else doubtful_links, resolver_of(skill), file.path)
+    dead, anchored = _sorted_out(column)
+    yield from _dead_references(skill, file, dead)
+    starts = file.document.starts
+    found = (_dead_anchor(skill, file, starts[number], reference) for number, reference in anchored)
+    shown = (finding for finding in found if finding and not is_misread(file.document, finding.span.start))
+    yield from islice(shown, limits.FINDINGS_PER_CHECK)
+
+
+@derived
+def _sorted_out(column: Column[_References]) -> tuple[dict[int, _References], list[tuple[int, Reference]]]:
+    """The dead references of each chunk, and the links to an anchor of a file that exists, by their chunks' numbers."""
+    dead, anchored = {}, []
     for number in column.filled:
-        if (room := limits.DOUBTFUL_REFERENCES - len(checked)) <= 0:
-            break
-        base = document.starts[number]
-        for each in _judged(document, number, column.values[number][:room], resolver, file.path):
-            checked.append((base, each))
+        if own := tuple([each for each in column.values[number] if each.target.status in DEAD]):
+            dead[number] = own
+        anchored += [
+            (number, each)
+            for each in column.values[number]
+            if each.target.status not in DEAD and each.mention.form in LINK_FORMS
+        ]
+    return dead, anchored
+
+
+def _dead_references(skill: Skill, file: File, dead: dict[int, _References]) -> Iterator[Finding]:
+    document, resolver = file.document, resolver_of(skill)
+    checked: list[tuple[int, _Judged]] = []
+    left: list[Reference] = []
+    for number, own in dead.items():
+        room, base = limits.DOUBTFUL_REFERENCES - len(checked), document.starts[number]
+        checked += [(base, each) for each in _judged(document, number, own[:room], resolver, file.path)]
+        left += own[room:]
+    if file.path == ENTRY and any(each.mention.form in LINK_FORMS for each in left):  # such a link may be an error
+        yield unscanned(ENTRY, f"The file names more than {limits.DOUBTFUL_REFERENCES:,} paths that do not exist")
     # A file that one step tests for, or makes, need not be there for the others.
     optional = {each.reference.target.path for _, each in checked if each.is_optional}
     written = uses(skill).written
-    findings = (
-        _finding(file, base, reference, verdict) if verdict else _dead_anchor(skill, file, base, reference)
-        for base, (reference, _, verdict) in checked
-        if reference.mention.form in LINK_FORMS
-        or (
-            (verdict and reference.target.path not in written)
-            and (reference.target.path not in optional or reference.target.status is not Status.MISSING)
-        )
-    )
-    shown = (finding for finding in findings if finding and not is_misread(document, finding.span.start))
-    return islice(shown, limits.FINDINGS_PER_CHECK)
+    for base, (reference, _, verdict) in checked:
+        mention, target = reference
+        is_excused = target.path in written or (target.path in optional and target.status is Status.MISSING)
+        if verdict and (mention.form in LINK_FORMS or not is_excused):
+            finding = _finding(file, base, reference, verdict)
+            if not is_misread(document, finding.span.start):
+                yield finding
 
 
 @local_to_chunk
-def _judged(
-    document: Document, number: int, references: tuple[Reference, ...], resolver: Resolver, source: str
-) -> list[_Judged]:
+def _judged(document: Document, number: int, dead: _References, resolver: Resolver, source: str) -> list[_Judged]:
     found = []
-    for reference in references:
-        mention, target = reference
-        if target.status in DEAD:
-            intent = intent_of(document, mention.span.shift(document.starts[number]), mention, resolver.lexicon)
-            is_made = mention.form not in LINK_FORMS and (mention.role == "write" or intent is Intent.OUTPUT)
-            verdict = None if is_made else _verdict(resolver.bundle, source, reference, intent)
-            found.append(_Judged(reference, intent in (Intent.OPTIONAL, Intent.OUTPUT), verdict))
-        else:
-            found.append(_Judged(reference, False, None))
+    for reference in dead:
+        mention = reference.mention
+        intent = intent_of(document, mention.span.shift(document.starts[number]), mention, resolver.lexicon)
+        is_made = mention.form not in LINK_FORMS and (mention.role == "write" or intent is Intent.OUTPUT)
+        verdict = None if is_made else _verdict(resolver.bundle, source, reference, intent)
+        found.append(_Judged(reference, intent in (Intent.OPTIONAL, Intent.OUTPUT), verdict))
     return found
 
 
