@@ -88,9 +88,9 @@ def first_with_content(skill: Skill, signal: str, most: int = 1) -> list[int]:
     """As `first`, for titles: one with nothing under it is passed over."""
     titles = islice(with_signal(skill, signal, distinct=False), 20 * most)
     filled = ((sentence.key, offset) for offset, sentence in titles if _has_content(skill, offset, sentence))
-    found: dict[frozenset[str], int] = {}
+    found: dict[tuple[str, ...], int] = {}
     for key, offset in filled:
-        found.setdefault(key or frozenset([skill.text[offset : offset + 12]]), offset)
+        found.setdefault(key or (skill.text[offset : offset + 12],), offset)
         if len(found) == most:
             break
     return list(found.values())

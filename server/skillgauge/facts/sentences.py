@@ -36,7 +36,7 @@ class Sentence(NamedTuple):
     span: Span
     block: Block
     signals: frozenset[str]  # the phrase lists that count for the score, and "command", "step" and the like
-    key: frozenset[str]  # its own words: two sentences with the same key count once
+    key: tuple[str, ...]  # its own words, sorted: two sentences with the same key count once
     language: str
 
 
@@ -67,7 +67,8 @@ def sentences(chunk: Chunk, lexicon: Lexicon) -> list[Sentence]:
             text, span = prose[start:end], Span(block.start + start, block.start + end)
             signals, key, language = _read(text, is_heading, lexicon)
             if code and CODE_MASK in key:
-                key = key.union([chunk.text[at:until] for at, until in code[:50] if span.start <= at <= span.end])
+                codes = [chunk.text[at:until] for at, until in code[:50] if span.start <= at <= span.end]
+                key = tuple(sorted({*key, *codes}))
             if is_step and "command" in signals:
                 signals, is_step = signals | {"step"}, False
             if not start and not block.item and _STEP_TITLE.match(text):
@@ -77,8 +78,8 @@ def sentences(chunk: Chunk, lexicon: Lexicon) -> list[Sentence]:
     return found
 
 
-@lru_cache(maxsize=512)  # an edit changes one sentence of its chunk
-def _read(text: str, is_heading: bool, lexicon: Lexicon) -> tuple[frozenset[str], frozenset[str], str]:
+@lru_cache(maxsize=128)  # an edit changes one sentence of its chunk
+def _read(text: str, is_heading: bool, lexicon: Lexicon) -> tuple[frozenset[str], tuple[str, ...], str]:
     """A sentence's signals, its own words and its language."""
     searched, stock_words = _vocabulary(lexicon)
     plain = _MASKED.sub(CODE_MASK, text) if CODE_MASK in text else text
@@ -107,7 +108,7 @@ def _read(text: str, is_heading: bool, lexicon: Lexicon) -> tuple[frozenset[str]
         elif not signals and CODE_MASK not in own:
             signals.add("exposition")
         signals |= {"statement", "dependency"} if "dependency" in tags else {"statement"}
-    return frozenset(signals), frozenset(own), language
+    return frozenset(signals), tuple(sorted(own)), language
 
 
 def _says_something(own: set[str], words: list[str], tags: set[str], lexicon: Lexicon) -> bool:

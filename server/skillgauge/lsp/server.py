@@ -84,7 +84,7 @@ class Server(LanguageServer):
     def _read(self, stdin: int, loop: asyncio.AbstractEventLoop) -> None:
         framer = Framer()
         try:
-            while data := os.read(stdin, 1 << 20):
+            while data := os.read(stdin, 1 << 16):
                 if bodies := framer.feed(data):
                     self._arrived.extend(bodies)
                     loop.call_soon_threadsafe(self._handle_arrived)

@@ -41,21 +41,24 @@ class Lexicon:
 
     def only(self, *names: str) -> "Lexicon":
         """The fewer lists it has, the quicker `tags` is."""
-        return Lexicon({name: self.lists[name] for name in names})
+        part = Lexicon({})
+        part.lists = {name: self.lists[name] for name in names}
+        return part
 
     @cached_property
-    def _index(self) -> tuple[dict[str, set[str]], _Phrases, _Phrases]:
+    def _index(self) -> tuple[dict[str, frozenset[str]], _Phrases, _Phrases]:
         """Single words with their lists, longer phrases by their longest word, and unspaced ones by a character."""
-        single: dict[str, set[str]] = {}
+        single: dict[str, frozenset[str]] = {}
         longer: _Phrases = {}
         unspaced: _Phrases = {}
         for name, phrases in self.lists.items():
+            own = frozenset([name])  # shared, since most words are in one list
             for phrase in phrases:
                 before, _, after = phrase.partition(GAP)
                 if not _is_spaced(phrase):
                     unspaced.setdefault(phrase[0], []).append((name, before, after))
                 elif len(words := words_of(phrase)) == 1:
-                    single.setdefault(words[0], set()).add(name)
+                    single[words[0]] = single[words[0]] | own if words[0] in single else own
                 else:
                     before, after = (f" {' '.join(words_of(part))} " if part else "" for part in (before, after))
                     longer.setdefault(max(words, key=len), []).append((name, before, after))
