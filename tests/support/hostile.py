@@ -30,6 +30,22 @@ def _link_loops(root):
     return folder
 
 
+def _long_link_loop(root):
+    folder = write_skill(root, files={"scripts/a.py": ""})
+    for number in range(5000):
+        (folder / f"scripts/{number}.sh").symlink_to(f"{(number + 1) % 5000}.sh")
+    return folder
+
+
+def _link_maze(root):
+    """With two ways from each folder to the next."""
+    folder = write_skill(root, files={f"scripts/{number}/a.sh": "echo\n" for number in range(26)})
+    for number in range(25):
+        for name in ("left", "right"):
+            (folder / f"scripts/{number}/{name}").symlink_to(f"../{number + 1}")
+    return folder
+
+
 def _pipe_as_script(root):
     folder = write_skill(root, files={"scripts/a.py": ""})
     os.mkfifo(folder / "scripts/b.sh")
@@ -112,4 +128,6 @@ CASES = {
     "a device for SKILL.md": (_in_place_of_skill(lambda path: path.symlink_to("/dev/zero")), "unscanned"),
     "a pipe for a script": (_pipe_as_script, "unscanned"),
     "link loops": (_link_loops, None),
+    "a loop of 5,000 links": (_long_link_loop, None),
+    "a maze of links": (_link_maze, "unscanned"),
 }

@@ -1,7 +1,6 @@
 """A run's output folder. Each costly step is written as it ends, so a resumed run repeats none of them."""
 
 import json
-import os
 import re
 import shutil
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from typing import Any
 
 from skillgauge.lab.control import LabError
 from skillgauge.project.decoding import decode
-from skillgauge.project.workspace import absolute, is_within
+from skillgauge.project.workspace import absolute, is_within, real_path
 from skillgauge.project.writing import write_atomically
 
 VERSION = 1
@@ -48,7 +47,7 @@ class Journal:
 
     def at(self, name: str) -> Path:
         """A folder that came with a repository may hold links."""
-        if not is_within(self.path / name, Path(os.path.realpath(self.path))):
+        if not is_within(self.path / name, real_path(self.path)):
             raise LabError(f"{self.path / name} leads out of the output folder.")
         return self.path / name
 
@@ -85,7 +84,7 @@ class Journal:
 
     def begin(self, kind: str, skill: Path, fixed: dict[str, Any], resume: bool, **rest: Any) -> dict[str, Any]:
         """Record what the run is, and return that. A resumed run must agree on all that is `fixed`."""
-        if is_within(self.path, Path(os.path.realpath(skill))):
+        if is_within(self.path, real_path(skill)):
             raise LabError(f"The output folder must lie outside the skill, and {self.path} is within it.")
         if resume:
             found = self.manifest(kind)

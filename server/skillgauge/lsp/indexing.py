@@ -18,7 +18,7 @@ from skillgauge.lsp.survey_process import SurveyProcess
 from skillgauge.model.snapshot import ENTRY
 from skillgauge.project.configuration import FILE_NAMES
 from skillgauge.project.discovery import is_entry_name
-from skillgauge.project.folder import UNLISTED
+from skillgauge.project.listing import UNLISTED
 from skillgauge.project.survey import Record, Request, Searched
 
 _TICK_SECONDS = 0.25

@@ -12,7 +12,7 @@ from skillgauge.model.tables import DataError, Table
 from skillgauge.project.built_in import default_config, read_toml
 from skillgauge.project.discovery import is_entry_name, skill_around
 from skillgauge.project.globs import Globs, fault_of
-from skillgauge.project.workspace import absolute, git_root, is_within, workspace_of
+from skillgauge.project.workspace import absolute, git_root, is_within, real_path, workspace_of
 from skillgauge.rules.registry import all_rules
 from skillgauge.syntax.limits import MIB
 
@@ -62,7 +62,7 @@ def _baseline(table: Table, base: Path) -> Path | None:
     if not (name := table.get("baseline", str, "")):
         return None
     # --update-baseline writes there, so a repository may not point it at the rest of the machine.
-    real = Path(os.path.realpath(base))
+    real = real_path(base)
     if "\0" in name or not is_within(base / name, git_root(real) or real):
         raise table.error("baseline", "must lie within the repository, or beside this file.")
     return absolute(base / name)
@@ -173,7 +173,7 @@ class Configurations:
                 raise DataError(f"The configuration {named} does not exist.")
             if not (settings := read_settings(path := absolute(named))):
                 raise DataError(f"{named} has no [tool.skillgauge] table.")
-            skill = skill_around(Path(os.path.realpath(path)).parent) or skill_around(path.parent)
+            skill = skill_around(real_path(path).parent) or skill_around(path.parent)
             self._named = _confined(settings, self._none, skill) if skill else settings
 
     def settings_for(self, folder: Path) -> Settings:

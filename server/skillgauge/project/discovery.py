@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from skillgauge.model.snapshot import ENTRY
 from skillgauge.project.decoding import decode
-from skillgauge.project.folder import UNLISTED
 from skillgauge.project.globs import Globs
-from skillgauge.project.workspace import absolute, git_root, is_within, workspace_of
+from skillgauge.project.listing import UNLISTED
+from skillgauge.project.workspace import absolute, git_root, is_within, real_path, workspace_of
 from skillgauge.syntax.text import with_lf
 
 _LOWER_ENTRY = ENTRY.lower()
@@ -109,7 +109,7 @@ def _is_ignored(path: Path, ignores: _Ignores) -> bool:
 class _Search:
     def __init__(self, root: Path, complain: Complain, is_excluded: Callable[[Path], bool]) -> None:
         self._root = root
-        self._real_root = Path(os.path.realpath(root))
+        self._real_root = real_path(root)
         self._complain = complain
         self._is_excluded = is_excluded
         self._followed: set[str] = set()
@@ -127,7 +127,7 @@ class _Search:
                 continue
             names = [entry.name for entry in entries]
             if ".git" in names:
-                ignores, workspace = (), Path(os.path.realpath(folder))
+                ignores, workspace = (), real_path(folder)
             if found := _entry_among(folder, names):
                 is_in_skill = True
                 if folder == root or not self._is_left_out(found, ignores):
@@ -147,9 +147,11 @@ class _Search:
     def _enters(self, entry: os.DirEntry[str], workspace: Path) -> bool:
         if not entry.is_symlink():
             return entry.is_dir()
-        real = Path(os.path.realpath(entry.path))
+        if not os.path.isdir(entry.path):  # noqa: PTH112 - the system soon gives up on a loop
+            return False
+        real = real_path(entry.path)
         # What a link points at within the searched tree is found at its own place.
-        if not os.path.isdir(real) or real.is_relative_to(self._real_root) or self._real_root.is_relative_to(real):  # noqa: PTH112
+        if real.is_relative_to(self._real_root) or self._real_root.is_relative_to(real):
             return False
         if not is_within(real, workspace):
             if entry_in(real):

@@ -4,36 +4,21 @@ import os
 import stat
 from collections.abc import Mapping
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from posixpath import basename
-from typing import NamedTuple
 
 from skillgauge.facts.references import wanted_paths
 from skillgauge.facts.skill import Skill
 from skillgauge.model.config import Config
 from skillgauge.model.snapshot import CODE_SUFFIXES, ENTRY, MARKDOWN_SUFFIXES, Bundle, File, Probes, Snapshot, suffix_of
 from skillgauge.project.decoding import decode
+from skillgauge.project.listing import LEAVES, Listing, Stamp, stamp_of
 from skillgauge.project.workspace import is_within, roots_of, workspace_of
 from skillgauge.syntax import limits
 from skillgauge.syntax.text import Typed, composed, with_lf
 
-UNLISTED = frozenset(
-    (".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", "venv", ".mypy_cache", ".ruff_cache")
-)
 _SMALL_TEXT = frozenset((".txt", ".json", ".yaml", ".yml", ".toml"))  # read only for the names that they mention
 _SMALL_TEXT_BYTES = 32_768
-_LEAVES = "is a link that leaves the workspace"
-
-
-class Stamp(NamedTuple):
-    """What shows that a file on disk has changed."""
-
-    size: int = 0
-    modified: int = 0
-    changed: int = 0
-    mode: int = 0
-    problem: str = ""
 
 
 class SkillFolder:
@@ -115,9 +100,9 @@ class SkillFolder:
 
     def refresh(self) -> bool:
         """Look at the disk again. True when anything has changed."""
-        listing = _Listing(self)
-        stamps = {ENTRY: self._stamp(str(self.entry)) or Stamp(problem="does not exist"), **listing.stamps}
-        probes_hold = all(self._stamp(self._disk_name(path)) == was for path, was in self._probe_stamps.items())
+        listing = Listing(self.entry, self.workspace)
+        stamps = {ENTRY: self._stamp(ENTRY) or Stamp(problem="does not exist"), **listing.stamps}
+        probes_hold = all(self._stamp(path) == was for path, was in self._probe_stamps.items())
         if not probes_hold:
             self._probes, self._probe_stamps = Probes(), {}
         self._on_disk = listing.on_disk
@@ -142,23 +127,8 @@ class SkillFolder:
         )
         return True
 
-    def _stamp(self, disk_path: str) -> Stamp | None:
-        """None when nothing is there."""
-        try:
-            status = os.lstat(disk_path)
-            if stat.S_ISLNK(status.st_mode):
-                status = os.stat(disk_path)  # noqa: PTH116
-                if not is_within(Path(disk_path), self.workspace):
-                    return Stamp(mode=status.st_mode, problem=_LEAVES)
-        except PermissionError as error:
-            return Stamp(problem=f"cannot be read ({error.strerror})")
-        except (OSError, ValueError):
-            return None
-        if stat.S_ISDIR(status.st_mode):
-            return Stamp(mode=status.st_mode, problem="is a folder")
-        if not stat.S_ISREG(status.st_mode):
-            return Stamp(problem="is a pipe or a device")
-        return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_mode)
+    def _stamp(self, path: str) -> Stamp | None:
+        return stamp_of(self._disk_name(path), self.workspace)
 
     def _read(self, path: str, stamp: Stamp, *, wanted: bool) -> File:
         suffix = suffix_of(path)
@@ -205,14 +175,13 @@ class SkillFolder:
         return bool(inside or outside)
 
     def _probe(self, path: str) -> File | None:
-        disk_path = self.disk_path(path)
-        stamp = self._probe_stamps[path] = self._stamp(str(disk_path))
+        stamp = self._probe_stamps[path] = self._stamp(path)
         if stamp is None:
             return None
         if stat.S_ISDIR(stamp.mode):
             return File(f"{path}/", problem=stamp.problem)
-        if not is_within(disk_path, self.workspace):
-            return File(path, problem=_LEAVES)
+        if not is_within(self._disk_name(path), self.workspace):
+            return File(path, problem=LEAVES)
         is_own = not path.startswith("../")
         return self._read(path, stamp, wanted=True) if is_own or suffix_of(path) in MARKDOWN_SUFFIXES else File(path)
 
@@ -222,58 +191,3 @@ def file_of(path: str, data: bytes, executable: bool = False) -> File:
     if decoded.is_binary:
         return File(path, None, len(data), executable, problem="is not text")
     return File(path, with_lf(decoded.text), len(data), executable, decoded.bom, decoded.encoding)
-
-
-class _Listing:
-    """The files below a skill's folder, without reading any."""
-
-    def __init__(self, folder: SkillFolder) -> None:
-        self.stamps: dict[str, Stamp] = {}
-        self.on_disk: dict[str, str] = {}
-        self.bare: list[str] = []
-        self.unlisted: list[str] = []
-        self.problem = ""
-        self._folder = folder
-        self._entry_names = folder.entry.name, ENTRY
-        self._seen = 0
-        self._walk(str(folder.path), "", ())
-
-    def _walk(self, directory: str, prefix: str, links: tuple[str, ...]) -> None:
-        try:
-            with os.scandir(directory) as scan:
-                names = sorted([entry.name for entry in islice(scan, limits.SKILL_FILES + 1)])
-        except (FileNotFoundError, NotADirectoryError):
-            return
-        except OSError as error:
-            self.problem = f"has a folder, {prefix or './'}, that cannot be read ({error.strerror})"
-            return
-        if not names and prefix:
-            self.bare.append(prefix[:-1])
-        for name in names:
-            self._seen += 1
-            if self._seen > limits.SKILL_FILES:
-                self.problem = f"has more than the limit of {limits.SKILL_FILES:,} files"
-                return
-            path, disk_path = prefix + composed(name), f"{directory}{os.sep}{name}"
-            stamp = None if path in self._entry_names else self._folder._stamp(disk_path)
-            if stamp and stat.S_ISDIR(stamp.mode):
-                self._enter(path, disk_path, stamp, links)
-            elif stamp:
-                self.stamps[path], self.on_disk[path] = stamp, disk_path
-
-    def _enter(self, path: str, disk_path: str, stamp: Stamp, links: tuple[str, ...]) -> None:
-        if stamp.problem == _LEAVES and path.partition("/")[0] == "scripts":
-            self.problem = f"has a folder of scripts, {path}, that {_LEAVES}"
-        if basename(path) in UNLISTED or stamp.problem == _LEAVES:
-            self.unlisted.append(path)
-            return
-        if path.count("/") >= limits.FOLDER_NESTING:
-            self.problem = f"nests folders more than {limits.FOLDER_NESTING} deep"
-            return
-        if os.path.islink(disk_path):  # noqa: PTH114
-            real = os.path.realpath(disk_path)
-            if real in links or is_within(Path(disk_path).parent, Path(real)):
-                self.unlisted.append(path)  # a circle
-                return
-            links = (*links, real)
-        self._walk(disk_path, f"{path}/", links)

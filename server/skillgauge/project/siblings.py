@@ -1,14 +1,13 @@
 """The skills that share a folder with one skill."""
 
-import os
 import stat
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from skillgauge.model.snapshot import CODE_SUFFIXES, MARKDOWN_SUFFIXES, suffix_of
 from skillgauge.project.discovery import entry_in
-from skillgauge.project.folder import UNLISTED
-from skillgauge.project.workspace import is_within, workspace_of
+from skillgauge.project.listing import walk
+from skillgauge.project.workspace import is_within, real_path, workspace_of
 from skillgauge.syntax import limits
 
 _SEARCHED = MARKDOWN_SUFFIXES | CODE_SUFFIXES
@@ -23,9 +22,9 @@ def names_beside(folder: Path) -> list[str]:
 
 def sibling_entries(folder: Path) -> Iterator[Path]:
     """A link to a skill outside the workspace is passed over, and so is a second way to the same skill."""
-    workspace, seen = workspace_of(folder), {os.path.realpath(folder)}
+    workspace, seen = workspace_of(folder), {real_path(folder)}
     for other in sorted((folder.parent / name for name in names_beside(folder)), key=Path.is_symlink):
-        if (entry := entry_in(other)) and (real := os.path.realpath(other)) not in seen and is_within(other, workspace):
+        if (entry := entry_in(other)) and (real := real_path(other)) not in seen and is_within(other, workspace):
             seen.add(real)
             yield entry
 
@@ -33,8 +32,7 @@ def sibling_entries(folder: Path) -> Iterator[Path]:
 def may_hold(folder: Path, words: Collection[str]) -> bool:
     """Whether a file of the skill has one of the words. Far quicker than reading the skill."""
     wanted = [word.encode("utf-8", "replace") for word in words]
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name not in UNLISTED]
+    for parent, _, names in walk(folder):
         for file in (Path(parent, name) for name in names if suffix_of(name) in _SEARCHED):
             try:
                 status = file.lstat()

@@ -25,7 +25,8 @@ from skillgauge.project.built_in import default_config
 from skillgauge.project.catalogue import Catalogued, catalogued, known_around, standing_in
 from skillgauge.project.configuration import FILE_NAMES, Configurations
 from skillgauge.project.discovery import Found, discover
-from skillgauge.project.folder import UNLISTED, SkillFolder
+from skillgauge.project.folder import SkillFolder
+from skillgauge.project.listing import walk
 from skillgauge.rules.library import Standing, library_findings
 from skillgauge.syntax import limits
 from skillgauge.views.summary import headline
@@ -92,9 +93,8 @@ def _status(path: str | Path) -> tuple[int, ...]:
 
 
 def _files_below(folder: Path) -> Iterator[str]:
-    for parent, folders, files in os.walk(folder):
-        folders[:] = sorted(set(folders) - UNLISTED)
-        yield from (f"{parent}{os.sep}{name}" for name in (*folders, *sorted(files)))
+    for parent, folders, files in walk(folder):
+        yield from (f"{parent}{os.sep}{name}" for name in (*folders, *files))
 
 
 def _audit_stamp(folder: SkillFolder, record: Record, standing: Standing) -> int:

@@ -9,18 +9,31 @@ def absolute(path: str | Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
+def _resolved(path: str | Path) -> Path | None:
+    """None for a chain of links so long that Python, unlike the system, overflows its stack."""
+    try:
+        return Path(os.path.realpath(path))  # noqa: TID251
+    except RecursionError:
+        return None
+
+
+def real_path(path: str | Path) -> Path:
+    return _resolved(path) or absolute(path)
+
+
 def git_root(folder: Path) -> Path | None:
     return next((parent for parent in (folder, *folder.parents) if os.path.lexists(f"{parent}{os.sep}.git")), None)
 
 
 def workspace_of(folder: Path) -> Path:
     """Where links may lead: the enclosing git root, else the folder above. The folder itself may be a link."""
-    real = Path(os.path.realpath(folder))
+    real = real_path(folder)
     return git_root(real) or real.parent
 
 
-def is_within(path: Path, workspace: Path) -> bool:
-    return Path(os.path.realpath(path)).is_relative_to(workspace)
+def is_within(path: str | Path, workspace: Path) -> bool:
+    real = _resolved(path)
+    return real is not None and real.is_relative_to(workspace)
 
 
 def roots_of(folder: Path) -> tuple[tuple[str, ...], str | None]:

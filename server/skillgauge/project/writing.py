@@ -12,6 +12,7 @@ from skillgauge.model.edits import edited
 from skillgauge.model.findings import Edit
 from skillgauge.model.snapshot import File
 from skillgauge.project.decoding import decode
+from skillgauge.project.workspace import real_path
 from skillgauge.syntax.text import LineIndex, Span, newline_of, split_lines, with_lf
 
 
@@ -35,7 +36,7 @@ def _undisturbed() -> Iterator[None]:
 @_undisturbed()
 def write_atomically(path: Path, data: bytes, expected: bytes | None = None) -> None:
     """Keeps the file's mode and owner, and writes through a link. With `expected`, the file must still hold that."""
-    target = Path(os.path.realpath(path))
+    target = real_path(path)
     temporary = None
     try:
         old = target.stat() if target.exists() else None

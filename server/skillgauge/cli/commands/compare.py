@@ -13,7 +13,7 @@ from skillgauge.cli.selection import Options, add_configuration_arguments, confi
 from skillgauge.cli.terminal import UsageError
 from skillgauge.project.discovery import Found, discover, owning_entry
 from skillgauge.project.revision import RevisionError, export
-from skillgauge.project.workspace import absolute, git_root
+from skillgauge.project.workspace import absolute, git_root, real_path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +27,7 @@ def _since(revision: str, path: str, new: list[Found], options: Options, scratch
     root = absolute(path)
     if not root.is_dir() and (entry := owning_entry(root)):
         root = entry.parent
-    real = Path(os.path.realpath(root))
+    real = real_path(root)
     if not (repository := git_root(real)):
         raise UsageError(f"{revision} does not exist, and {path} is in no git repository that could have it.")
     # Under the same folder names, which decide a skill's name and its hosts.
@@ -37,7 +37,7 @@ def _since(revision: str, path: str, new: list[Found], options: Options, scratch
     except RevisionError as error:
         raise UsageError(str(error)) from None
     old_root = top / real.relative_to(repository)
-    if not Path(os.path.realpath(old_root)).is_relative_to(os.path.realpath(top)):
+    if not real_path(old_root).is_relative_to(real_path(top)):
         raise UsageError(f"In {revision}, {path} is a link that leaves the repository.")
 
     def today(old: Path) -> Path:

@@ -1,7 +1,6 @@
 """One run of one task, in a fresh folder."""
 
 import filecmp
-import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,7 +21,8 @@ from skillgauge.model.rubric import Rubric
 from skillgauge.model.snapshot import ENTRY, Snapshot
 from skillgauge.project.content import content_files
 from skillgauge.project.decoding import decode
-from skillgauge.project.folder import UNLISTED, SkillFolder
+from skillgauge.project.folder import SkillFolder
+from skillgauge.project.listing import walk
 from skillgauge.syntax.text import with_lf
 
 _SKILLS = ".skills"  # where a command finds the skill's files, in its folder
@@ -79,9 +79,9 @@ def task_prompt(task: Task, skill: Loaded | None, has_folder: bool) -> str:
 
 
 def _files_in(folder: Path) -> Iterator[str]:
-    for place, folders, names in os.walk(folder):
-        folders[:] = sorted(set(folders) - UNLISTED - {_SKILLS})
-        paths = (Path(place, name) for name in sorted(names))
+    for place, folders, names in walk(folder):
+        folders[:] = [name for name in folders if name != _SKILLS]
+        paths = (Path(place, name) for name in names)
         yield from (path.relative_to(folder).as_posix() for path in paths if not path.is_symlink() and path.is_file())
 
 

@@ -14,7 +14,7 @@ from skillgauge.lab.masking import is_secret_file
 from skillgauge.model.tables import DataError, Table
 from skillgauge.project.folder import SkillFolder
 from skillgauge.project.stored_evaluation import declarations
-from skillgauge.project.workspace import is_within
+from skillgauge.project.workspace import is_within, real_path
 
 DEFAULT_PATH = "evals/evals.json"
 GATES = {"min_pass_rate": 0.0, "min_gain": -1.0}  # with the least value of each; the most is 1
@@ -134,7 +134,7 @@ def _input(row: Table, path: str, roots: tuple[Path, ...]) -> Path:
     if is_secret_file(path):
         raise row.error("files", f"names `{path}`, which is where secrets are kept. Rename it if it holds none.")
     for root in roots:
-        if os.path.isfile(root / path) and is_within(root / path, Path(os.path.realpath(root))):  # noqa: PTH113
+        if os.path.isfile(root / path) and is_within(root / path, real_path(root)):  # noqa: PTH113
             return root / path
     raise row.error("files", f"names `{path}`, which is not a file within the skill's folder.")
 

@@ -36,8 +36,10 @@ def _refuse(message: str, is_error: bool) -> None:
 def _neighbours(folder: SkillFolder, trees: Iterable[Path]) -> list[Found]:
     found = [each for tree in trees for each in discover(tree, _refuse)]
     with suppress(OSError):
-        places = (place for place in sorted(folder.path.parent.iterdir()) if is_within(place, folder.workspace))
-        found += (Found(entry, folder.workspace, place) for place in places if (entry := entry_in(place)))
+        entries = filter(None, map(entry_in, sorted(folder.path.parent.iterdir())))
+        found += (
+            Found(each, folder.workspace, each.parent) for each in entries if is_within(each.parent, folder.workspace)
+        )
     return [each for each in found if each.entry != folder.entry][:_MOST_NEIGHBOURS]
 
 

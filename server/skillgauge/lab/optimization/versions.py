@@ -19,7 +19,7 @@ from skillgauge.model.snapshot import ENTRY, Snapshot
 from skillgauge.project.configuration import FILE_NAMES
 from skillgauge.project.content import content_files, content_hash, is_about_the_skill, with_text
 from skillgauge.project.folder import SkillFolder
-from skillgauge.project.workspace import is_within
+from skillgauge.project.workspace import is_within, real_path
 from skillgauge.project.writing import WriteError, write_atomically
 
 
@@ -46,7 +46,7 @@ class Original:
         self.folder, self.config = folder, config
         self.hash = content_hash(snapshot, folder)
         self.version = Version({}, audit(snapshot, config))
-        self._protected = {os.path.realpath(path) for path in protected}
+        self._protected = {real_path(path) for path in protected}
         self._texts: dict[str, str | None] = {}
 
     def text_of(self, path: str, version: Version | None = None) -> str | None:
@@ -60,9 +60,9 @@ class Original:
     def refusal(self, path: str) -> str:
         """Why the file, which may be new, cannot be edited; empty if it can."""
         snapshot, on_disk = self.version.snapshot, self.folder.disk_path(path)
-        if not is_within(on_disk, Path(os.path.realpath(self.folder.path))):
+        if not is_within(on_disk, real_path(self.folder.path)):
             return "lies outside the skill's folder"
-        if is_about_the_skill(path) or os.path.realpath(on_disk) in self._protected or on_disk.name in FILE_NAMES:
+        if is_about_the_skill(path) or real_path(on_disk) in self._protected or on_disk.name in FILE_NAMES:
             return "belongs to the tasks, the gates or the scorer"
         if not (file := snapshot.file(path)):
             return "is not a file of the skill's own" if os.path.lexists(on_disk) else ""
