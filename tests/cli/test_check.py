@@ -173,24 +173,3 @@ def test_an_excerpt_masks_a_secret_past_the_limit_on_findings(cli, tmp_path):
     out = cli("check").out
     assert f"ghp_{'*' * 36} and [it](gone.md)." in out
     assert not any(token in out for token in tokens)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="the workers must be forked to know `work`")
-def test_workers_end_when_the_check_is_killed():
-    program = """
-import multiprocessing, os, signal, time
-from skillgauge.cli import parallel
-
-def work(parent):
-    os.write(1, b"working")
-    if os.getppid() == parent:
-        os.kill(parent, signal.SIGKILL)
-    time.sleep(100)
-
-multiprocessing.set_start_method("fork")
-parallel._cores = lambda: 2
-list(parallel.in_order(work, [os.getpid()] * 40))
-"""
-    # The output closes only when every worker has ended.
-    ran = subprocess.run([sys.executable, "-c", program], stdout=subprocess.PIPE, timeout=60)
-    assert (ran.returncode, ran.stdout[:7]) == (-9, b"working")

@@ -6,10 +6,13 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
-from skillgauge.cli.terminal import Progress
+from skillgauge.cli.terminal import Progress, UsageError
 from skillgauge.rules.registry import all_checks
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 JobT = TypeVar("JobT")
 ResultT = TypeVar("ResultT")
@@ -43,23 +46,44 @@ def _then_collect(work: Callable[[JobT], ResultT], job: JobT) -> ResultT:
     return result
 
 
-def in_order(work: Callable[[JobT], ResultT], jobs: Sequence[JobT], noun: str = "skills") -> Iterator[ResultT]:
-    all_checks()  # before forking, so that no worker imports the rules again
-    gc.freeze()
-    gc.set_threshold(500_000)
-    work = partial(_then_collect, work)
-    progress = Progress(len(jobs), noun)
-    workers = min(_cores(), len(jobs) // _WORTH_A_PROCESS, 32)
-    pool = None
-    if workers > 1:
-        from concurrent.futures import ProcessPoolExecutor  # slow to import
+def _pool_of(size: int) -> "Executor | None":
+    from concurrent.futures import ProcessPoolExecutor  # slow to import
 
-        pool = ProcessPoolExecutor(workers, initializer=_prepare_worker)
     try:
-        for done, result in enumerate(pool.map(work, jobs, chunksize=8) if pool else map(work, jobs), 1):
-            progress.update(done)
-            yield result
-    finally:
-        progress.clear()
-        if pool:
-            pool.shutdown(cancel_futures=True)
+        return ProcessPoolExecutor(size, initializer=_prepare_worker)
+    except (OSError, NotImplementedError):  # a sandbox with no shared memory for its locks
+        return None
+
+
+class Workers:
+    """They start once, while this process is small, and stay warm from one pass over the skills to the next."""
+
+    def __init__(self, jobs: int) -> None:
+        all_checks()  # before forking, so that no worker imports the rules again
+        gc.freeze()
+        gc.set_threshold(500_000)
+        size = min(_cores(), jobs // _WORTH_A_PROCESS, 32)
+        self._pool = _pool_of(size) if size > 1 else None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if self._pool:
+            from concurrent.futures import BrokenExecutor
+
+            self._pool.shutdown(cancel_futures=True)
+            if isinstance(error, BrokenExecutor):
+                raise UsageError("A worker was killed, perhaps for lack of memory, so the run is incomplete.") from None
+
+    def in_order(
+        self, work: Callable[[JobT], ResultT], jobs: Sequence[JobT], noun: str = "skills"
+    ) -> Iterator[ResultT]:
+        work, progress = partial(_then_collect, work), Progress(len(jobs), noun)
+        try:
+            results = self._pool.map(work, jobs, chunksize=8) if self._pool else map(work, jobs)
+            for done, result in enumerate(results, 1):
+                progress.update(done)
+                yield result
+        finally:
+            progress.clear()

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from skillgauge.audit.library import Library
-from skillgauge.cli.parallel import in_order
+from skillgauge.cli.parallel import Workers
 from skillgauge.cli.selection import Job, configurations
 from skillgauge.project.built_in import default_config
 from skillgauge.project.catalogue import Catalogued, catalogued, known_around, standing_in
@@ -15,12 +15,12 @@ def _catalogued(job: Job) -> Catalogued:
     return catalogued(job.found, configurations(job.options).config_for(job.found.entry.parent))
 
 
-def standings(jobs: list[Job]) -> list[Standing]:
+def standings(jobs: list[Job], workers: Workers) -> list[Standing]:
     """One for each job."""
     sizes = Counter(job.found.root for job in jobs if job.stdin is None)
     compared = [job for job in jobs if job.stdin is None and sizes[job.found.root] > 1]
     by_root: dict[Path, dict[Path, Catalogued]] = defaultdict(dict)
-    for job, skill in zip(compared, in_order(_catalogued, compared, "descriptions"), strict=True):
+    for job, skill in zip(compared, workers.in_order(_catalogued, compared, "descriptions"), strict=True):
         by_root[job.found.root][job.found.entry] = skill
     found = {}
     for root, skills in by_root.items():

@@ -7,7 +7,7 @@ from functools import partial
 from skillgauge.cli import baselining, check_text
 from skillgauge.cli.check_formats import FORMATS
 from skillgauge.cli.checked import Actions, Checked, check_skill
-from skillgauge.cli.parallel import in_order
+from skillgauge.cli.parallel import Workers
 from skillgauge.cli.selection import Job, add_selection_arguments, options_of, select
 from skillgauge.cli.standings import standings
 from skillgauge.cli.terminal import Paint, UsageError, complain
@@ -43,7 +43,8 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("--isolated ignores the baseline, so it cannot update one.")
     selection = select(args.paths, options_of(args), args.stdin_filename)
     actions = Actions(args.fix and not args.diff, args.unsafe_fixes, args.diff, args.format == "text")
-    skills = _checked(selection.jobs, actions)
+    with Workers(len(selection.jobs)) as workers:
+        skills = _checked(selection.jobs, actions, workers)
     if args.update_baseline:
         skills = baselining.update(skills, args.baseline)
     skills, baselined = (skills, 0) if args.isolated else baselining.without_known(skills, args.baseline)
@@ -60,12 +61,12 @@ def run(args: argparse.Namespace) -> int:
     return 2 if selection.is_incomplete else 1 if has_failed else 0
 
 
-def _checked(jobs: list[Job], actions: Actions) -> list[Checked]:
-    before = standings(jobs)
-    skills = list(in_order(partial(check_skill, actions), list(zip(jobs, before, strict=True))))
+def _checked(jobs: list[Job], actions: Actions, workers: Workers) -> list[Checked]:
+    before = standings(jobs, workers)
+    skills = list(workers.in_order(partial(check_skill, actions), list(zip(jobs, before, strict=True))))
     if actions.fix and any(skill.fixed for skill in skills):
         # A fix to one skill's name or description changes what is true of the others.
-        for at, standing in enumerate(standings(jobs)):
+        for at, standing in enumerate(standings(jobs, workers)):
             if standing != before[at]:
                 again = check_skill(actions._replace(fix=False), (jobs[at], standing))
                 skills[at] = again._replace(fixed=skills[at].fixed, failures=skills[at].failures)

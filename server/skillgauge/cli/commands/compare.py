@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from skillgauge.cli.compare_formats import FORMATS
 from skillgauge.cli.comparing import Pair, compare, paired
-from skillgauge.cli.parallel import in_order
+from skillgauge.cli.parallel import Workers
 from skillgauge.cli.selection import Options, add_configuration_arguments, configurations, options_of, search
 from skillgauge.cli.terminal import UsageError
 from skillgauge.project.discovery import Found, discover, owning_entry
@@ -70,7 +70,8 @@ def run(args: argparse.Namespace) -> int:
             pairs = _since(args.old, args.new, new, options, Path(scratch))
         if not pairs:
             raise UsageError(f"No SKILL.md was found in {args.old} or {args.new}.")
-        skills = list(in_order(partial(compare, options), pairs))
+        with Workers(len(pairs)) as workers:
+            skills = list(workers.in_order(partial(compare, options), pairs))
     for line in FORMATS[args.format](skills):
         print(line)
     return 2 if is_incomplete else 0

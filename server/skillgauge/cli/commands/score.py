@@ -5,7 +5,7 @@ import json
 from functools import partial
 from pathlib import Path
 
-from skillgauge.cli.parallel import in_order
+from skillgauge.cli.parallel import Workers
 from skillgauge.cli.scorecard import scorecard
 from skillgauge.cli.selection import Job, add_selection_arguments, load, options_of, select
 from skillgauge.cli.terminal import Paint, UsageError
@@ -53,6 +53,7 @@ def run(args: argparse.Namespace) -> int:
                 raise UsageError(f"--eval is for one skill, and {len(jobs)} were found.")
             raise UsageError(f"--format json holds one report, and {len(jobs)} skills were found. Use --format jsonl.")
         jobs = jobs[:1]  # the skill that was named, without those nested in it
-    for text in in_order(partial(_rendered, args.format, Paint(), args.eval), jobs):
-        print(text)
+    with Workers(len(jobs)) as workers:
+        for text in workers.in_order(partial(_rendered, args.format, Paint(), args.eval), jobs):
+            print(text)
     return 2 if is_incomplete else 0
