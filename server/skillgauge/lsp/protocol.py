@@ -58,7 +58,7 @@ class Protocol(LanguageServerProtocol):
 
     def send_plain(self, method: str, params: dict[str, Any]) -> None:
         """A notification whose params are already JSON's own types."""
-        self._send_data({"jsonrpc": "2.0", "method": method, "params": params})
+        self.send_encoded(method, json.dumps(params))
 
     def send_encoded(self, method: str, params: str) -> None:
         """A notification whose params are already JSON text, in ASCII."""

@@ -41,10 +41,14 @@ def data_folder() -> str:
     return f"{named}{os.sep}skillgauge"
 
 
-def _shelf(folder: SkillFolder) -> str:
+@lru_cache(maxsize=64)
+def _shelf_name(skill: Path) -> str:
     """By the skill's name, so that a moved or cloned skill finds its results."""
-    name = sha256(composed(folder.path.name).encode(errors="replace")).hexdigest()[:16]
-    return f"{data_folder()}{os.sep}results{os.sep}{name}"
+    return sha256(composed(skill.name).encode(errors="replace")).hexdigest()[:16]
+
+
+def _shelf(folder: SkillFolder) -> str:
+    return f"{data_folder()}{os.sep}results{os.sep}{_shelf_name(folder.path)}"
 
 
 def stamp(folder: SkillFolder) -> Stamp:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, compress, count, repeat
 from operator import attrgetter, sub
-from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, TypeVarTuple
 
 from skillgauge.syntax import limits
 from skillgauge.syntax.blocks import Block, Chunk
@@ -14,7 +14,7 @@ from skillgauge.syntax.limits import TOO_MANY_BLOCKS, TooComplexError
 from skillgauge.syntax.text import Change, LineIndex, Typed, change_between
 
 FactT = TypeVar("FactT")
-Rest = ParamSpec("Rest")
+Rest = TypeVarTuple("Rest")
 
 
 class Column(Generic[FactT]):
@@ -138,9 +138,7 @@ class Document:
         self._inherited = previous._columns
         self._spliced = Change(first, last, first + len(parsed))
 
-    def column(
-        self, read: Callable[Concatenate[Chunk, Rest], FactT], /, *args: Rest.args, **kwargs: Rest.kwargs
-    ) -> Column[FactT]:
+    def column(self, read: Callable[[Chunk, *Rest], FactT], *args: *Rest) -> Column[FactT]:
         """`read` of every chunk, computed only for the chunks that the last edit made."""
         known = self._columns.get(read)
         if known is not None and known[0] == args:
@@ -148,21 +146,20 @@ class Document:
         inherited = self._inherited.get(read)
         column: Column[FactT]
         if inherited is None or inherited[0] != args:
-            column = Column(list(map(read, self.chunks, *map(repeat, args))))
+            others: tuple[object, ...] = args
+            column = Column(list(map(read, self.chunks, *map(repeat, others))))
         else:
             column = inherited[1]
             first, old_end, new_end = self._spliced
-            fresh = [read(chunk, *args, **kwargs) for chunk in self.chunks[first:new_end]]
+            fresh = [read(chunk, *args) for chunk in self.chunks[first:new_end]]
             if fresh != column.values[first:old_end]:
                 column = Column(column.values[:first] + fresh + column.values[old_end:])
         self._columns[read] = (args, column)
         return column
 
-    def each(
-        self, read: Callable[Concatenate[Chunk, Rest], Sequence[FactT]], /, *args: Rest.args, **kwargs: Rest.kwargs
-    ) -> list[tuple[int, FactT]]:
+    def each(self, read: Callable[[Chunk, *Rest], Sequence[FactT]], *args: *Rest) -> list[tuple[int, FactT]]:
         """Every fact that `read` finds, after the offset of its chunk."""
-        column = self.column(read, *args, **kwargs)
+        column = self.column(read, *args)
         starts, values = self.starts, column.values
         return [(starts[number], fact) for number in column.filled for fact in values[number]]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 
 class Owner(Protocol):
@@ -12,19 +12,17 @@ class Owner(Protocol):
 
 OwnerT = TypeVar("OwnerT", bound=Owner)
 ResultT = TypeVar("ResultT")
-Rest = ParamSpec("Rest")
+Rest = TypeVarTuple("Rest")
 
 
-def derived(
-    compute: Callable[Concatenate[OwnerT, Rest], ResultT],
-) -> Callable[Concatenate[OwnerT, Rest], ResultT]:
-    """Keep the last result on the first argument, while the other (positional) arguments stay equal."""
+def derived(compute: Callable[[OwnerT, *Rest], ResultT]) -> Callable[[OwnerT, *Rest], ResultT]:
+    """Keep the last result on the first argument, while the other arguments stay equal."""
 
     @wraps(compute)
-    def cached(owner: OwnerT, /, *args: Rest.args, **kwargs: Rest.kwargs) -> ResultT:
+    def cached(owner: OwnerT, *args: *Rest) -> ResultT:
         last: tuple[object, ResultT] | None = owner.cache.get(compute)
         if last is None or last[0] != args:
-            last = owner.cache[compute] = (args, compute(owner, *args, **kwargs))
+            last = owner.cache[compute] = (args, compute(owner, *args))
         return last[1]
 
     return cached
