@@ -10,7 +10,7 @@ from skillgauge.facts.scaffold import UNWRITTEN
 from skillgauge.facts.skill import Skill
 from skillgauge.model.config import Config
 from skillgauge.model.lexicon import Lexicon
-from skillgauge.model.snapshot import CODE_SUFFIXES, ENTRY, MARKDOWN_SUFFIXES, Bundle, File, Probes, suffix_of
+from skillgauge.model.snapshot import CODE_SUFFIXES, ENTRY, Bundle, File, Probes, suffix_of
 from skillgauge.syntax import limits
 from skillgauge.syntax.blocks import Chunk
 from skillgauge.syntax.document import Column
@@ -171,7 +171,7 @@ class Resolver:
 
     def _at(self, base: str, written: str, *, probe: bool = True) -> Target:
         bundle = self.bundle
-        path = normpath(join(base, written))
+        path = normpath(join(base, written) if base else written)
         if path.startswith("../"):
             path = self._reentered(path)
         if path in (bundle.entry_name, ENTRY):
@@ -242,10 +242,10 @@ def doubtful_links(chunk: Chunk, resolver: Resolver, source: str) -> tuple[Refer
 
 def _role(chunk: Chunk, mention: Mention, lexicon: Lexicon) -> str:
     """A step can say to run a script without giving a command for it."""
-    if mention.role or suffix_of(mention.path) in MARKDOWN_SUFFIXES or mention.form == "command":
+    if mention.role or mention.form == "command" or not mention.path or suffix_of(mention.path) not in CODE_SUFFIXES:
         return mention.role
     before = _CLAUSE_START.split(chunk.text[max(0, mention.span.start - 60) : mention.span.start])[-1]
-    return "run" if suffix_of(mention.path) in CODE_SUFFIXES and lexicon.has("run", before) else ""
+    return "run" if lexicon.has("run", before) else ""
 
 
 def _uses(chunk: Chunk, resolver: Resolver) -> tuple[tuple[str, str, Status], ...]:

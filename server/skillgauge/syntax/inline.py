@@ -98,9 +98,10 @@ def _scan(block: Block, text: str) -> Inline:
             is_image = opener[0] == "!["
             # A link cannot hold another link.
             if (is_image or opener.start() > last_link_start) and (match := _DESTINATION.match(text, at)):
-                target = Span(*match.span(1 if match[1] is not None else 2)).shift(base)
-                whole, label = Span(opener.start(), match.end()), Span(opener.end(), token.start())
-                links.append(Link("image" if is_image else "link", whole.shift(base), target, label.shift(base)))
+                start, end = match.span(1 if match[1] is not None else 2)
+                whole = Span(base + opener.start(), base + match.end())
+                label = Span(base + opener.end(), base + token.start())
+                links.append(Link("image" if is_image else "link", whole, Span(base + start, base + end), label))
                 masks.append((at, match.end(), " "))
                 at = match.end()
                 last_link_start = last_link_start if is_image else opener.start()

@@ -114,7 +114,8 @@ def of_target(target: str, start: int, form: str) -> Mention | None:
     written, has_anchor, anchor = target[skipped:].partition("#")
     written = written.partition("?")[0]
     span = Span(start + skipped, start + skipped + len(written))
-    path = composed(unquote(without_entities(_ESCAPE.sub(r"\1", written)))).replace("\\", "/")
+    unescaped = _ESCAPE.sub(r"\1", written) if "\\" in written else written
+    path = composed(unquote(without_entities(unescaped))).replace("\\", "/")
     end = start + len(target)
     if not has_anchor:
         return Mention(form, span, path, prefix[1] if prefix else "")
